@@ -1,0 +1,1 @@
+//! Analyzers for Chinese text: folding, CJK bigrams, jieba and stop filters.

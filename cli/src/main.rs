@@ -1,0 +1,3 @@
+//! The `zici` command.
+
+fn main() {}

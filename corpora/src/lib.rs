@@ -1,0 +1,1 @@
+//! Reads files, records and web pages, in any Chinese encoding, as documents.

@@ -1,0 +1,1 @@
+//! A topical crawler that keeps a zici index fresh.

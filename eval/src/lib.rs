@@ -1,0 +1,1 @@
+//! Accuracy metrics and comparison reports for Chinese analyzers.

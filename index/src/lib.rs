@@ -1,0 +1,1 @@
+//! A sharded inverted index for Chinese text, with ranked and exact search.

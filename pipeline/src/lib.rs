@@ -1,0 +1,1 @@
+//! Connects files on disk to zici's analyzers and index.

@@ -1,0 +1,1 @@
+//! Builds a zici index on Apache Spark.

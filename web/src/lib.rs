@@ -1,0 +1,1 @@
+//! A search page, analyzer playground and JSON API for zici.
