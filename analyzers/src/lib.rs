@@ -1,1 +1,36 @@
 //! Analyzers for Chinese text: folding, CJK bigrams, jieba and stop filters.
+//!
+//! An [`Analyzer`] turns text into [`Token`]s. Terms are folded, so that full-width, upper-case
+//! and traditional spellings meet; offsets always point at the characters as they were written.
+//!
+//! ```
+//! let text = "ＧＰＵ顯卡";
+//! let tokens = zici_analyzers::analyzer("hybrid")?.tokens(text);
+//! let terms: Vec<&str> = tokens.iter().map(|token| token.text.as_str()).collect();
+//! assert_eq!(terms, ["gpu", "显", "显卡", "卡"]);
+//! assert_eq!(&text[tokens[2].start..tokens[2].end], "顯卡");
+//! # Ok::<(), zici_analyzers::AnalyzerError>(())
+//! ```
+
+mod analyzer;
+mod config;
+mod error;
+mod fold;
+mod hybrid;
+mod scratch;
+mod script;
+mod utf8;
+mod whitespace;
+
+use std::sync::Arc;
+
+pub use analyzer::{Analyzer, OwnedToken, TermSink, Token};
+pub use config::{AnalyzerConfig, NAMES, Tokenizer};
+pub use error::AnalyzerError;
+pub use fold::Folds;
+pub use script::is_cjk;
+
+/// The built-in analyzer with one of the [`NAMES`].
+pub fn analyzer(name: &str) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
+    AnalyzerConfig::named(name)?.build()
+}

@@ -1,0 +1,99 @@
+//! The contract between an analyzer and whatever consumes its tokens.
+
+use serde::Serialize;
+
+use crate::AnalyzerConfig;
+
+/// One term and the place it came from. `ＧＰＵ芯片` gives `gpu` at 0..9 and `芯片` at 9..15.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    /// The folded form; it can differ from `text[start..end]`, even in length. Never empty.
+    pub term: &'a str,
+    /// Byte offset of the token's first character in the text given to the analyzer.
+    pub start: usize,
+    /// Byte offset just past its last character.
+    pub end: usize,
+    /// Counts tokens from 0. Overlapping tokens share a position; a stopped one leaves its own empty.
+    pub position: u32,
+}
+
+/// A [`Token`] that owns its term.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct OwnedToken {
+    /// See [`Token::term`].
+    pub text: String,
+    /// See [`Token::start`].
+    pub start: usize,
+    /// See [`Token::end`].
+    pub end: usize,
+    /// See [`Token::position`].
+    pub position: u32,
+}
+
+impl From<Token<'_>> for OwnedToken {
+    fn from(
+        Token {
+            term,
+            start,
+            end,
+            position,
+        }: Token<'_>,
+    ) -> Self {
+        Self {
+            text: term.to_owned(),
+            start,
+            end,
+            position,
+        }
+    }
+}
+
+/// Turns text into tokens. Implement it to index with an analyzer of your own.
+pub trait Analyzer: Send + Sync {
+    /// The name that reports show and an index records.
+    fn name(&self) -> &str;
+
+    /// Change it whenever the tokens change, so that an index of the old ones is refused.
+    fn version(&self) -> &str {
+        "1"
+    }
+
+    /// Calls `emit` with each token of `text`. Positions and starts never decrease, and offsets
+    /// lie on character boundaries.
+    fn analyze(&self, text: &str, emit: &mut dyn FnMut(Token<'_>));
+
+    /// Collects the tokens of `text`.
+    fn tokens(&self, text: &str) -> Vec<OwnedToken> {
+        let mut tokens = Vec::new();
+        self.analyze(text, &mut |token| tokens.push(token.into()));
+        tokens
+    }
+
+    /// The whole definition of a built-in or configured analyzer.
+    #[doc(hidden)]
+    fn config(&self) -> Option<&AnalyzerConfig> {
+        None
+    }
+
+    /// The terms and positions of `analyze`, without offsets and in bulk: the index builder's hot path.
+    #[doc(hidden)]
+    fn terms(&self, text: &str, sink: &mut dyn TermSink) {
+        self.analyze(text, &mut |token| sink.term(token.term, token.position));
+    }
+}
+
+/// Receives the terms of [`Analyzer::terms`].
+#[doc(hidden)]
+pub trait TermSink {
+    /// One term.
+    fn term(&mut self, term: &str, position: u32);
+
+    /// `run[i]` is a term at `position + i`, and so is each pair `run[i..i + 2]`. `run` is a whole
+    /// run of adjacent CJK characters, never empty. An analyzer sends all its CJK output here if
+    /// [`AnalyzerConfig::is_plain_hybrid`], and none otherwise.
+    fn characters_and_pairs(&mut self, run: &[char], position: u32);
+
+    /// Each pair `run[i..i + 2]` is a term at `position + i`. `run` holds at least two characters,
+    /// all [`is_cjk`](crate::is_cjk).
+    fn pairs(&mut self, run: &[char], position: u32);
+}

@@ -1,0 +1,287 @@
+//! Folds a text in one pass. ASCII goes eight bytes at a time and most other characters through a
+//! table; the few that expand, vanish or compose take a slow path through the Unicode library.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::character::{Entry, Steps, is_combining, is_han, is_invisible};
+use super::{Folds, SourceMap};
+use crate::utf8::{self, HIGH_BITS, bytes_between};
+
+static TABLE: &[u8; 4 << 16] = include_bytes!(concat!(env!("OUT_DIR"), "/fold.bin"));
+static SIMPLIFIED: &[(char, char)] = &include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+
+/// Room past the end of the output, so that a store can be wider than what it keeps.
+const SLACK: usize = 8;
+
+#[inline]
+fn entry(code: u16) -> Entry {
+    Entry(u32::from_le_bytes(TABLE.as_chunks().0[usize::from(code)]))
+}
+
+/// Folds `text` into `out`; `map` is filled only if `MAPPED`.
+pub(super) fn fold<const MAPPED: bool>(
+    folds: Folds,
+    text: &str,
+    out: &mut String,
+    map: &mut SourceMap,
+) {
+    let mut buffer = std::mem::take(out).into_bytes();
+    buffer.resize(text.len() + SLACK, 0);
+    map.clear();
+    let unless = |on: bool, flag: u32| if on { 0 } else { flag };
+    let irregular = Entry::IRREGULAR
+        | unless(folds.nfkc, Entry::NFKC)
+        | unless(folds.lowercase, Entry::LOWERCASE)
+        | unless(folds.simplify, Entry::SIMPLIFY);
+    let mut folder = Folder::<MAPPED> {
+        folds,
+        irregular,
+        text,
+        read: 0,
+        buffer,
+        written: 0,
+        map,
+    };
+    while folder.read < text.len() {
+        folder.regular_characters();
+        folder.irregular_characters();
+    }
+    folder.buffer.truncate(folder.written);
+    debug_assert!(str::from_utf8(&folder.buffer).is_ok());
+    // SAFETY: `written` only ever advances over whole characters: ASCII bytes, the UTF-8 of a table
+    // entry, or an encoded `char`. Validating again would cost more than the fold.
+    *out = unsafe { String::from_utf8_unchecked(folder.buffer) };
+}
+
+/// A run of whitespace.
+#[derive(Default)]
+struct Gap {
+    /// A tab counts as two, since it separates as a blank line does.
+    line_breaks: usize,
+    after_carriage_return: bool,
+}
+
+impl Gap {
+    #[inline]
+    fn add(&mut self, c: char) {
+        self.line_breaks += match c {
+            '\n' => usize::from(!self.after_carriage_return),
+            '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' => 1,
+            '\t' | '\u{2029}' => 2,
+            _ => 0,
+        };
+        self.after_carriage_return = c == '\r';
+    }
+
+    #[inline]
+    fn becomes_space(&self, folds: Folds, before: &[u8], han_follows: bool) -> bool {
+        let beside_han = || han_follows || utf8::last_char(before).is_some_and(is_han);
+        !(before.is_empty() || folds.join_han && self.line_breaks < 2 && beside_han())
+    }
+}
+
+struct Folder<'a, const MAPPED: bool> {
+    folds: Folds,
+    /// Entries with one of these flags do not hold under `folds`.
+    irregular: u32,
+    text: &'a str,
+    read: usize,
+    /// Always has room for the unread text and `SLACK` after `written`.
+    buffer: Vec<u8>,
+    written: usize,
+    map: &'a mut SourceMap,
+}
+
+impl<const MAPPED: bool> Folder<'_, MAPPED> {
+    /// Folds up to the first character that the table cannot answer for.
+    fn regular_characters(&mut self) {
+        let (bytes, out) = (self.text.as_bytes(), self.buffer.as_mut_slice());
+        let (mut read, mut written) = (self.read, self.written);
+        let case_bit = if self.folds.lowercase { HIGH_BITS } else { 0 };
+        'text: while let Some(&lead) = bytes.get(read) {
+            if lead >= 0xE0 {
+                let start = read;
+                while let Some(code) = utf8::three_byte_code(bytes, read) {
+                    let entry = entry(code);
+                    if entry.has(self.irregular) {
+                        break 'text;
+                    }
+                    out[written..written + 4].copy_from_slice(&entry.0.to_le_bytes());
+                    if MAPPED && entry.has(Entry::RESHAPED) {
+                        self.map
+                            .record(written..written + entry.folded_len(), read..read + 3);
+                    }
+                    read += 3;
+                    written += entry.folded_len();
+                }
+                if read == start {
+                    break;
+                }
+            } else if lead >= 0x80 {
+                let entry = entry(u16::from(lead & 0x1F) << 6 | u16::from(bytes[read + 1] & 0x3F));
+                if entry.has(self.irregular | Entry::RESHAPED) {
+                    break;
+                }
+                out[written..written + 4].copy_from_slice(&entry.0.to_le_bytes());
+                read += 2;
+                written += 2;
+            } else if lead > b' ' {
+                loop {
+                    let word = utf8::eight_bytes(bytes, read);
+                    let visible = bytes_between(word, b'!', 0x7F);
+                    let lone_spaces = bytes_between(word, b' ', b' ') & visible >> 8;
+                    let plain = utf8::leading_flagged(visible | lone_spaces);
+                    let lowered = word | (bytes_between(word, b'A', b'Z') & case_bit) >> 2;
+                    out[written..written + 8].copy_from_slice(&lowered.to_le_bytes());
+                    // The eighth byte is only looked at: what follows a space decides its fate.
+                    if plain < 7 {
+                        read += plain;
+                        written += plain;
+                        break;
+                    }
+                    read += 7;
+                    written += 7;
+                }
+            } else {
+                let (mut gap, mut end) = (Gap::default(), read);
+                while let Some(&byte @ (b' ' | b'\t'..=b'\r')) = bytes.get(end) {
+                    gap.add(char::from(byte));
+                    end += 1;
+                }
+                let Some(next) =
+                    regular_entry(self.text, end, self.irregular).filter(|_| end > read)
+                else {
+                    break;
+                };
+                let space = gap.becomes_space(
+                    self.folds,
+                    &out[..written],
+                    next.has(Entry::STARTS_WITH_HAN),
+                );
+                out[written] = b' ';
+                if MAPPED && end - read != usize::from(space) {
+                    self.map
+                        .record(written..written + usize::from(space), read..end);
+                }
+                read = end;
+                written += usize::from(space);
+            }
+        }
+        (self.read, self.written) = (read, written);
+    }
+
+    /// Folds one character, and then all up to the next regular one.
+    fn irregular_characters(&mut self) {
+        let steps = Steps {
+            nfkc: self.folds.nfkc,
+            lowercase: self.folds.lowercase,
+            simplified: if self.folds.simplify { SIMPLIFIED } else { &[] },
+        };
+        let mut pending = Pending::default();
+        let mut next = None;
+        for c in self.text[self.read..].chars() {
+            let source = self.read..self.read + c.len_utf8();
+            self.read = source.end;
+            if c.is_whitespace() {
+                self.push(c, source, &mut pending);
+            } else if !(self.folds.drop_invisible && is_invisible(c)) {
+                steps.apply(c, |folded| self.push(folded, source.clone(), &mut pending));
+            }
+            next = regular_entry(self.text, self.read, self.irregular);
+            if next.is_some() {
+                break;
+            }
+        }
+        self.compose(&mut pending);
+        if let Some(next) = next {
+            self.close_gap(&mut pending, next.has(Entry::STARTS_WITH_HAN));
+            if MAPPED {
+                self.map
+                    .record(self.written..self.written, self.read..self.read);
+            }
+        }
+    }
+
+    fn push(&mut self, c: char, source: Range<usize>, pending: &mut Pending) {
+        if c.is_whitespace() {
+            self.compose(pending);
+            let (gap, range) = pending
+                .gap
+                .get_or_insert_with(|| (Gap::default(), source.clone()));
+            gap.add(c);
+            range.end = source.end;
+            return;
+        }
+        self.close_gap(pending, is_han(c));
+        if self.folds.nfkc && is_combining(c) {
+            pending.marks_end = Some(source.end);
+        } else {
+            self.compose(pending);
+        }
+        self.write_mapped(c, source);
+    }
+
+    fn close_gap(&mut self, pending: &mut Pending, han_follows: bool) {
+        if let Some((gap, source)) = pending.gap.take()
+            && gap.becomes_space(self.folds, &self.buffer[..self.written], han_follows)
+        {
+            self.write_mapped(' ', source);
+        }
+    }
+
+    /// Composes the marks at the end of the output with the character that they follow.
+    fn compose(&mut self, pending: &mut Pending) {
+        let Some(source_end) = pending.marks_end.take() else {
+            return;
+        };
+        let mut start = self.written;
+        while let Some(c) = utf8::last_char(&self.buffer[..start]) {
+            start -= c.len_utf8();
+            if !is_combining(c) {
+                break;
+            }
+        }
+        let cluster = String::from_utf8_lossy(&self.buffer[start..self.written]);
+        if cluster.nfc().eq(cluster.chars()) {
+            return;
+        }
+        let composed: String = cluster.nfc().collect();
+        self.written = start;
+        composed.chars().for_each(|c| self.write(c));
+        if MAPPED {
+            self.map.merge(start..self.written, source_end);
+        }
+    }
+
+    fn write_mapped(&mut self, c: char, source: Range<usize>) {
+        if MAPPED {
+            self.map
+                .record(self.written..self.written + c.len_utf8(), source);
+        }
+        self.write(c);
+    }
+
+    fn write(&mut self, c: char) {
+        let needed = self.written + c.len_utf8() + (self.text.len() - self.read) + SLACK;
+        if self.buffer.len() < needed {
+            self.buffer.resize(needed, 0);
+        }
+        self.written += c.encode_utf8(&mut self.buffer[self.written..]).len();
+    }
+}
+
+/// What the slow path cannot write until it has seen the next character.
+#[derive(Default)]
+struct Pending {
+    gap: Option<(Gap, Range<usize>)>,
+    /// Where, in the source, the combining marks at the end of the output end.
+    marks_end: Option<usize>,
+}
+
+#[inline]
+fn regular_entry(text: &str, at: usize, irregular: u32) -> Option<Entry> {
+    let code = u16::try_from(u32::from(text[at..].chars().next()?)).ok()?;
+    Some(entry(code)).filter(|entry| !entry.has(irregular))
+}
