@@ -1,3 +1,44 @@
-//! The `zici` command.
+//! The `zici` binary: arguments, progress and printing over the zici libraries.
 
-fn main() {}
+mod commands;
+mod input;
+mod output;
+mod progress;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use commands::{Command, Outcome};
+
+/// Analyze, index and search Chinese text.
+#[derive(Parser)]
+#[command(
+    name = "zici",
+    version,
+    after_help = "Run `zici COMMAND --help` for examples."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Negative) => ExitCode::from(1),
+        // The reader has what it wanted, as with `zici dump DIR | head`.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

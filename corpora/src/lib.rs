@@ -1,1 +1,52 @@
-//! Reads files, records and web pages, in any Chinese encoding, as documents.
+//! Reads files, records and web pages, in any Chinese encoding, as [`Document`]s.
+//!
+//! A [`Corpus`] does the sequential part of the work, reading and decompressing, and yields
+//! [`Batch`]es of about a megabyte. Decoding and parsing wait for [`Batch::read`], which any
+//! thread may call. Bad input never ends the run: it arrives as [`Item::Skipped`].
+//!
+//! ```
+//! use zici_corpora::{Corpus, Item, ReadOptions};
+//!
+//! let folder = tempfile::tempdir()?;
+//! // 中文检索 in GBK, as Notepad saves it on a Chinese Windows.
+//! std::fs::write(folder.path().join("a.txt"), b"\xD6\xD0\xCE\xC4\xBC\xEC\xCB\xF7")?;
+//!
+//! let mut found = Vec::new();
+//! for batch in Corpus::open(&[folder.path().into()], &ReadOptions::default())? {
+//!     batch.read(&mut |item| {
+//!         if let Item::Document(document) = item {
+//!             found.push(document.into_owned());
+//!         }
+//!     });
+//! }
+//! assert_eq!((&*found[0].text, found[0].encoding), ("中文检索", "GBK"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod batch;
+mod buffer;
+mod corpus;
+mod decode;
+mod document;
+mod error;
+mod formats;
+mod options;
+mod report;
+mod stream;
+mod text_file;
+mod walk;
+
+pub use batch::Batch;
+pub use corpus::Corpus;
+pub use decode::{Decoded, decode};
+pub use document::{Document, Item};
+pub use error::ReadError;
+pub use options::{Format, ReadOptions};
+pub use report::{Skip, Tally, Warning};
+pub use text_file::read_text;
+
+/// The largest document, record or page that is read: 256 MiB, after decompression.
+pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+
+/// A directory that holds a file of this name is an index, and is never read as input.
+pub const INDEX_MARKER: &str = "zici.index";

@@ -1,0 +1,57 @@
+//! The parallel half of reading: raw chunks to documents.
+
+use std::sync::Arc;
+
+use crate::formats::{Chunk, Settings};
+use crate::{Item, Skip};
+
+pub(crate) enum Part {
+    Chunk(Chunk),
+    Skipped(Skip),
+}
+
+impl Part {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Chunk(chunk) => chunk.bytes.len(),
+            Self::Skipped(_) => 0,
+        }
+    }
+}
+
+/// About a megabyte of input, or one larger document, read but not yet decoded or parsed.
+pub struct Batch {
+    parts: Vec<Part>,
+    input_bytes: u64,
+    settings: Arc<Settings>,
+}
+
+impl Batch {
+    pub(crate) fn new(parts: Vec<Part>, input_bytes: u64, settings: Arc<Settings>) -> Self {
+        Self {
+            parts,
+            input_bytes,
+            settings,
+        }
+    }
+
+    /// This batch's share of [`Corpus::total_bytes`](crate::Corpus::total_bytes), for progress.
+    pub fn input_bytes(&self) -> u64 {
+        self.input_bytes
+    }
+
+    /// The bytes that the batch holds in memory, after decompression.
+    pub fn held_bytes(&self) -> usize {
+        self.parts.iter().map(Part::len).sum()
+    }
+
+    /// Decodes and parses the batch, passing each result to `visit` in input order.
+    pub fn read(self, visit: &mut dyn FnMut(Item<'_>)) {
+        for part in self.parts {
+            match part {
+                Part::Chunk(chunk) => chunk.read(&self.settings, visit),
+                Part::Skipped(skip) => visit(Item::Skipped(skip)),
+            }
+        }
+    }
+}

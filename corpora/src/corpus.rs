@@ -1,0 +1,151 @@
+//! The sequential half of reading: files to batches of raw chunks.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::batch::{Batch, Part};
+use crate::buffer::{CHUNK_BYTES, Pool};
+use crate::formats::{Settings, Splitter};
+use crate::report::{Cause, Origin};
+use crate::stream::{Counted, Reader, Stream};
+use crate::walk::{self, Entry, EntryKind, Filter};
+use crate::{ReadError, ReadOptions, Skip};
+
+/// What a part costs beyond its bytes, so that a batch of tiny or skipped files ends too.
+const PART_OVERHEAD_BYTES: usize = 256;
+
+/// The documents of some files and directories, as an iterator of [`Batch`]es in input order.
+///
+/// Iterating only reads and decompresses; memory is bounded by the batches that are kept alive.
+pub struct Corpus {
+    entries: std::vec::IntoIter<Entry>,
+    current: Option<Splitter>,
+    settings: Arc<Settings>,
+    pool: Pool,
+    total_bytes: Option<u64>,
+    /// How many input bytes have been read or passed over.
+    position: Arc<AtomicU64>,
+    /// The position once the current file is done, even if it is abandoned half way.
+    file_end: u64,
+    /// The position when the last batch was made.
+    reported: u64,
+}
+
+impl Corpus {
+    /// Lists the files that `paths` stand for. A path is a file, a directory, or `-` for standard
+    /// input; one that does not exist is an error.
+    pub fn open(paths: &[PathBuf], options: &ReadOptions) -> Result<Self, ReadError> {
+        let filter = Filter::new(&options.glob)?;
+        let settings = Settings::new(options)?;
+        let mut entries = Vec::new();
+        for path in paths {
+            entries.append(&mut walk::list(path, &filter)?);
+        }
+        Ok(Self::new(entries, settings))
+    }
+
+    /// Reads the bytes of one file from elsewhere, as if it were called `name` and had the
+    /// canonical path `source`.
+    ///
+    /// `first_line` is 1 for a whole file. A larger number says that the bytes are a slice of JSON
+    /// Lines, or of text under `lines`, that starts with that line of its file.
+    #[doc(hidden)]
+    pub fn from_reader(
+        reader: impl Read + Send + 'static,
+        name: &str,
+        source: &str,
+        first_line: u64,
+        options: &ReadOptions,
+    ) -> Result<Self, ReadError> {
+        let origin = Arc::new(Origin {
+            name: name.to_owned(),
+            source: source.to_owned(),
+        });
+        let kind = EntryKind::Stream {
+            reader: Box::new(reader),
+            first_line,
+        };
+        Ok(Self::new(
+            vec![Entry { origin, kind }],
+            Settings::new(options)?,
+        ))
+    }
+
+    fn new(entries: Vec<Entry>, settings: Settings) -> Self {
+        let size = |entry: &Entry| match entry.kind {
+            EntryKind::File { bytes, .. } => bytes,
+            EntryKind::Stream { .. } => None,
+            EntryKind::Skipped(_) => Some(0),
+        };
+        Self {
+            total_bytes: entries.iter().map(size).sum(),
+            entries: entries.into_iter(),
+            current: None,
+            settings: Arc::new(settings),
+            pool: Pool::default(),
+            position: Arc::default(),
+            file_end: 0,
+            reported: 0,
+        }
+    }
+
+    /// The size of the input as stored, which [`Batch::input_bytes`] adds up to. `None` if part of
+    /// it is a pipe.
+    pub fn total_bytes(&self) -> Option<u64> {
+        self.total_bytes
+    }
+
+    fn next_part(&mut self) -> Option<Part> {
+        loop {
+            if let Some(part) = self.current.as_mut().and_then(Splitter::next_part) {
+                return Some(part);
+            }
+            self.current = None;
+            let position = self.position.fetch_max(self.file_end, Ordering::Relaxed);
+            let Entry { origin, kind } = self.entries.next()?;
+            let opened = match kind {
+                EntryKind::Skipped(cause) => Err(cause),
+                EntryKind::Stream { reader, first_line } => Ok((reader, first_line)),
+                EntryKind::File { path, bytes } => {
+                    self.file_end = self.file_end.max(position) + bytes.unwrap_or(0);
+                    File::open(path)
+                        .map(|file| (Box::new(file) as Reader, 1))
+                        .map_err(|error| Cause::Unreadable(error.to_string()))
+                }
+            };
+            let splitter = opened.and_then(|(reader, first_line)| {
+                let counted = Counted {
+                    reader,
+                    count: Arc::clone(&self.position),
+                };
+                let stream = Stream::open(Box::new(counted), &self.pool);
+                Splitter::new(stream, &origin, first_line, &self.settings)
+            });
+            match splitter {
+                Ok(splitter) => self.current = Some(splitter),
+                Err(cause) => return Some(Part::Skipped(Skip::new(&origin, None, cause))),
+            }
+        }
+    }
+}
+
+impl Iterator for Corpus {
+    type Item = Batch;
+
+    fn next(&mut self) -> Option<Batch> {
+        let (mut parts, mut size) = (Vec::new(), 0);
+        // Under a whole chunk, since a chunk that was cut at a line's end is a little short.
+        while size < CHUNK_BYTES * 3 / 4
+            && let Some(part) = self.next_part()
+        {
+            size += part.len() + PART_OVERHEAD_BYTES;
+            parts.push(part);
+        }
+        let position = self.position.load(Ordering::Relaxed);
+        let input_bytes = position - std::mem::replace(&mut self.reported, position);
+        (!parts.is_empty()).then(|| Batch::new(parts, input_bytes, Arc::clone(&self.settings)))
+    }
+}

@@ -1,0 +1,160 @@
+//! Bytes to text. Everything that zici reads is decoded here.
+//!
+//! The evidence counts in this order: the user's `--encoding`, the marks of UTF-16, bytes that
+//! are valid UTF-8, a label that the bytes bear out, and a statistical guess.
+
+mod detect;
+mod sniff;
+
+use std::borrow::Cow;
+
+use encoding_rs::{BIG5, DecoderResult, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
+
+pub(crate) use detect::detect;
+pub(crate) use sniff::{is_binary, utf16};
+
+pub(crate) const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
+
+/// Text, and how it was decoded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decoded {
+    /// The text, without a byte order mark.
+    pub text: String,
+    /// The Encoding Standard's name for the encoding: `UTF-8`, `GBK`, `Big5`, `UTF-16LE`.
+    pub encoding: &'static str,
+    /// How many invalid byte sequences were replaced by U+FFFD.
+    pub broken: usize,
+}
+
+/// Decodes bytes in UTF-8, UTF-16, GBK, GB18030, Big5 or another encoding of the web.
+///
+/// `label` is what the bytes claim to be, as in an HTTP header. It is believed only if they bear
+/// it out.
+///
+/// ```
+/// let decoded = zici_corpora::decode(b"\xD6\xD0\xCE\xC4", Some("utf-8"));
+/// assert_eq!((decoded.text.as_str(), decoded.encoding), ("中文", "GBK"));
+/// ```
+pub fn decode(bytes: &[u8], label: Option<&str>) -> Decoded {
+    let Text {
+        text,
+        encoding,
+        broken,
+    } = Text::detected(bytes, label.and_then(for_label).as_slice());
+    Decoded {
+        text: text.into_owned(),
+        encoding: encoding.name(),
+        broken,
+    }
+}
+
+/// Looks up a label of the Encoding Standard, or a Windows or Python name for the same.
+pub(crate) fn for_label(label: &str) -> Option<&'static Encoding> {
+    let label = label.trim().to_ascii_lowercase();
+    match label.replace(['-', '_'], "").as_str() {
+        "cp936" | "ms936" | "windows936" | "euccn" | "gb2312" => Some(GBK),
+        "cp950" | "ms950" | "windows950" | "big5" => Some(BIG5),
+        "utf8" | "utf8sig" | "cp65001" => Some(UTF_8),
+        "utf16" | "utf16le" => Some(UTF_16LE),
+        "utf16be" => Some(UTF_16BE),
+        _ => Encoding::for_label_no_replacement(label.as_bytes()),
+    }
+}
+
+pub(crate) fn is_utf16(encoding: &'static Encoding) -> bool {
+    encoding == UTF_16LE || encoding == UTF_16BE
+}
+
+/// [`Decoded`], borrowing the bytes when they are UTF-8 already.
+pub(crate) struct Text<'a> {
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    pub broken: usize,
+}
+
+impl<'a> Text<'a> {
+    /// Decodes a whole file or page, given what it claims to be, best claim first.
+    pub fn detected(bytes: &'a [u8], labels: &[&'static Encoding]) -> Self {
+        if let Some(encoding) = utf16(bytes) {
+            return Self::forced(bytes, encoding);
+        }
+        // Editors put this mark before GBK too, so it proves nothing.
+        let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
+        Self::valid_utf8(bytes).unwrap_or_else(|| Self::in_encoding(bytes, detect(bytes, labels)))
+    }
+
+    /// Decodes a whole file or page as the user says.
+    pub fn forced(bytes: &'a [u8], encoding: &'static Encoding) -> Self {
+        match Encoding::for_bom(bytes) {
+            // `utf-16` names no byte order; the mark does.
+            Some((marked, len)) if is_utf16(marked) && is_utf16(encoding) => {
+                Self::in_encoding(&bytes[len..], marked)
+            }
+            _ => Self::in_encoding(bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes), encoding),
+        }
+    }
+
+    fn valid_utf8(bytes: &'a [u8]) -> Option<Self> {
+        let text = simdutf8::basic::from_utf8(bytes).ok()?;
+        Some(Self {
+            text: text.into(),
+            encoding: UTF_8,
+            broken: 0,
+        })
+    }
+
+    pub fn in_encoding(bytes: &'a [u8], encoding: &'static Encoding) -> Self {
+        if encoding == UTF_8
+            && let Some(valid) = Self::valid_utf8(bytes)
+        {
+            return valid;
+        }
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let mut text = String::with_capacity(bytes.len() + bytes.len() / 2 + 16);
+        let mut block = "\0".repeat((3 * bytes.len() + 16).min(8192));
+        let (mut rest, mut broken) = (bytes, 0);
+        loop {
+            let (result, read, written) =
+                decoder.decode_to_str_without_replacement(rest, &mut block, true);
+            text += &block[..written];
+            rest = &rest[read..];
+            match result {
+                DecoderResult::InputEmpty => break,
+                DecoderResult::OutputFull => {}
+                DecoderResult::Malformed(..) => {
+                    text.push(char::REPLACEMENT_CHARACTER);
+                    broken += 1;
+                }
+            }
+        }
+        // GB18030 has a byte order mark of its own.
+        if text.starts_with('\u{FEFF}') {
+            text.remove(0);
+        }
+        Self {
+            text: text.into(),
+            encoding,
+            broken,
+        }
+    }
+}
+
+/// Turns `\r\n` and a lone `\r` into `\n`.
+pub(crate) fn unix_lines(text: Cow<'_, str>) -> Cow<'_, str> {
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return text;
+    }
+    let mut unix = String::with_capacity(text.len());
+    let mut start = 0;
+    for at in memchr::memchr_iter(b'\r', text.as_bytes()) {
+        unix += &text[start..at];
+        start = at + 1;
+        // `\r\r\n` is what writing CRLF text through a Windows text stream gives.
+        if !matches!(text.as_bytes()[start..], [b'\n', ..] | [b'\r', b'\n', ..]) {
+            unix.push('\n');
+        }
+    }
+    unix += &text[start..];
+    unix.into()
+}

@@ -1,0 +1,50 @@
+//! Files with a document on each line: JSON Lines, and text under `--lines`.
+
+use super::json_record::RecordParser;
+use super::output::{Output, Record};
+use super::{Chunk, Settings};
+
+pub(super) fn read_text(chunk: &Chunk, newline: u8, output: &mut Output<'_>) {
+    for_each_line(chunk, newline, output, |text, line, encoding, output| {
+        output.document(
+            Record {
+                text,
+                ..Record::default()
+            },
+            Some(line),
+            encoding,
+        );
+    });
+}
+
+pub(super) fn read_json(chunk: &Chunk, newline: u8, settings: &Settings, output: &mut Output<'_>) {
+    let mut parser = RecordParser::new(&settings.fields);
+    for_each_line(chunk, newline, output, |json, line, encoding, output| {
+        parser.read(json, line, line, encoding, output);
+    });
+}
+
+/// Decodes each line that is not blank. A line at a time keeps the text in cache for the parser.
+fn for_each_line(
+    chunk: &Chunk,
+    newline: u8,
+    output: &mut Output<'_>,
+    mut visit: impl FnMut(&str, u64, &'static str, &mut Output<'_>),
+) {
+    let bytes = chunk.bytes.as_slice();
+    let ends = memchr::memchr_iter(newline, bytes).chain([bytes.len()]);
+    let mut start = 0;
+    for (line, end) in (chunk.first_line..).zip(ends) {
+        let decoded = chunk.coding.decode(&bytes[start..end], &[]);
+        start = end + 1;
+        output.check_decoding(line, &decoded);
+        // Joining files leaves their byte order marks inside, and DOS ended files with Ctrl+Z.
+        let text = decoded
+            .text
+            .trim_start_matches('\u{FEFF}')
+            .trim_end_matches(['\r', '\x1A']);
+        if !text.trim_start().is_empty() {
+            visit(text, line, decoded.encoding.name(), output);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Where a format's reader sends what it finds.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::decode::Text;
+use crate::report::{Cause, Origin};
+use crate::{Document, Item, Skip, Warning};
+
+/// The parts of a document that a file gives. Absent ones are empty.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Record<'a> {
+    pub id: &'a str,
+    pub title: &'a str,
+    pub url: &'a str,
+    pub text: &'a str,
+}
+
+pub(super) struct Output<'a> {
+    pub origin: &'a Arc<Origin>,
+    pub visit: &'a mut dyn FnMut(Item<'_>),
+}
+
+impl Output<'_> {
+    /// Without an id of its own, the record is `path:number`, or `path` if it is the whole file.
+    pub fn document(&mut self, record: Record<'_>, number: Option<u64>, encoding: &'static str) {
+        let name = self.origin.name.as_str();
+        let id = match (record.id.trim_ascii(), number) {
+            ("", Some(number)) => Cow::Owned(format!("{name}:{number}")),
+            ("", None) => name.into(),
+            (id, _) => id.into(),
+        };
+        (self.visit)(Item::Document(Document {
+            id,
+            title: record.title.into(),
+            url: record.url.into(),
+            text: record.text.into(),
+            encoding,
+            source: self.origin.source.as_str().into(),
+        }));
+    }
+
+    pub fn skip(&mut self, line: Option<u64>, cause: Cause) {
+        (self.visit)(Item::Skipped(Skip::new(self.origin, line, cause)));
+    }
+
+    pub fn warn(&mut self, line: Option<u64>, message: String) {
+        (self.visit)(Item::Warning(Warning::new(self.origin, line, message)));
+    }
+
+    /// Warns if decoding lost anything. `line` is where `text` starts.
+    pub fn check_decoding(&mut self, line: u64, text: &Text<'_>) {
+        if text.broken == 0 {
+            return;
+        }
+        let before = text
+            .text
+            .split(char::REPLACEMENT_CHARACTER)
+            .next()
+            .unwrap_or_default();
+        let line = line + bytecount::count(before.as_bytes(), b'\n') as u64;
+        let count = match text.broken {
+            1 => "1 byte sequence is".to_owned(),
+            count => format!("{count} byte sequences are"),
+        };
+        let encoding = text.encoding.name();
+        self.warn(
+            Some(line),
+            format!(
+                "{count} not valid {encoding} and became U+FFFD; if the file is in another \
+                 encoding, name it with --encoding"
+            ),
+        );
+    }
+}

@@ -1,0 +1,74 @@
+//! How input is to be read, where the defaults would not do.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ReadError;
+
+/// Settings for a [`Corpus`](crate::Corpus). The default works out everything from the files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The format of every file, whatever its name or content suggests.
+    pub format: Option<Format>,
+    /// The encoding of every file, whatever it declares: a label such as `gbk` or `cp950`.
+    pub encoding: Option<String>,
+    /// The field or column that holds a record's id.
+    pub id_field: Option<String>,
+    /// The field or column that holds a record's title.
+    pub title_field: Option<String>,
+    /// The field or column that holds a record's URL.
+    pub url_field: Option<String>,
+    /// The field or column that holds a record's text.
+    pub text_field: Option<String>,
+    /// Makes each line of a text file a document.
+    pub lines: bool,
+    /// Patterns that files found in directories must match. One that starts with `!` excludes.
+    pub glob: Vec<String>,
+    /// Keeps all the visible text of a web page, not only its main text.
+    pub all_text: bool,
+}
+
+/// How a file holds its documents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// The file is one document, taken as it is.
+    Text,
+    /// As text, with the opening heading as its title.
+    Markdown,
+    /// A web page.
+    Html,
+    /// The file's text content is one document.
+    Xml,
+    /// JSON records: one a line, in an array, or one after another.
+    Json,
+    /// A table with a header row, separated by commas, semicolons or tabs.
+    Csv,
+    /// A table with a header row, separated by tabs.
+    Tsv,
+    /// A web archive, WARC or WET.
+    Warc,
+}
+
+impl FromStr for Format {
+    type Err = ReadError;
+
+    /// Takes a format's name or one of its file name extensions, in any letter case.
+    fn from_str(name: &str) -> Result<Self, ReadError> {
+        Ok(match name.to_ascii_lowercase().as_str() {
+            "text" | "txt" => Self::Text,
+            "markdown" | "md" => Self::Markdown,
+            "html" | "htm" | "shtml" | "shtm" | "xhtml" => Self::Html,
+            "xml" | "rss" | "atom" => Self::Xml,
+            "json" | "jsonl" | "ndjson" | "jsonlines" => Self::Json,
+            "csv" => Self::Csv,
+            "tsv" => Self::Tsv,
+            "warc" | "wet" => Self::Warc,
+            _ => return Err(ReadError::UnknownFormat(name.to_owned())),
+        })
+    }
+}
