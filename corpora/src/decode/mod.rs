@@ -4,13 +4,15 @@
 //! are valid UTF-8, a label that the bytes bear out, and a statistical guess.
 
 mod detect;
+mod label;
 mod sniff;
 
 use std::borrow::Cow;
 
-use encoding_rs::{BIG5, DecoderResult, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use detect::detect;
+pub(crate) use label::{for_label, labels};
 pub(crate) use sniff::{is_binary, utf16};
 
 pub(crate) const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -49,19 +51,6 @@ pub fn decode(bytes: &[u8], label: Option<&str>) -> Decoded {
     }
 }
 
-/// Looks up a label of the Encoding Standard, or a Windows or Python name for the same.
-pub(crate) fn for_label(label: &str) -> Option<&'static Encoding> {
-    let label = label.trim().to_ascii_lowercase();
-    match label.replace(['-', '_'], "").as_str() {
-        "cp936" | "ms936" | "windows936" | "euccn" | "gb2312" => Some(GBK),
-        "cp950" | "ms950" | "windows950" | "big5" => Some(BIG5),
-        "utf8" | "utf8sig" | "cp65001" => Some(UTF_8),
-        "utf16" | "utf16le" => Some(UTF_16LE),
-        "utf16be" => Some(UTF_16BE),
-        _ => Encoding::for_label_no_replacement(label.as_bytes()),
-    }
-}
-
 pub(crate) fn is_utf16(encoding: &'static Encoding) -> bool {
     encoding == UTF_16LE || encoding == UTF_16BE
 }
@@ -93,6 +82,26 @@ impl<'a> Text<'a> {
             }
             _ => Self::in_encoding(bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes), encoding),
         }
+    }
+
+    /// Decodes one record of a file that is in `encoding`, or mostly: files get joined.
+    pub fn record(bytes: &'a [u8], encoding: &'static Encoding) -> Self {
+        if encoding != UTF_8 {
+            return Self::in_encoding(
+                bytes,
+                if detect::is_chinese_utf8(bytes) {
+                    UTF_8
+                } else {
+                    encoding
+                },
+            );
+        }
+        Self::valid_utf8(bytes)
+            .or_else(|| {
+                let stray = Self::in_encoding(bytes, detect::stray_chinese(bytes)?);
+                (stray.broken == 0).then_some(stray)
+            })
+            .unwrap_or_else(|| Self::in_encoding(bytes, UTF_8))
     }
 
     fn valid_utf8(bytes: &'a [u8]) -> Option<Self> {

@@ -17,7 +17,7 @@ use encoding_rs::{Encoding, UTF_8};
 use crate::buffer::Buffer;
 use crate::decode::{self, Text};
 use crate::report::Origin;
-use crate::{Item, ReadError, ReadOptions};
+use crate::{HtmlMode, Item, ReadError, ReadOptions};
 use fields::FieldNames;
 use layout::Layout;
 use output::Output;
@@ -41,6 +41,14 @@ impl Settings {
             fields: FieldNames::new(options),
         })
     }
+
+    fn html_mode(&self) -> HtmlMode {
+        if self.options.all_text {
+            HtmlMode::AllText
+        } else {
+            HtmlMode::MainText
+        }
+    }
 }
 
 /// What is known of a file's encoding when a chunk is cut from it.
@@ -59,7 +67,7 @@ impl Coding {
     fn decode<'a>(self, bytes: &'a [u8], labels: &[&'static Encoding]) -> Text<'a> {
         match self {
             Self::Unknown => Text::detected(bytes, labels),
-            Self::Detected(encoding) => Text::in_encoding(bytes, encoding),
+            Self::Detected(encoding) => Text::record(bytes, encoding),
             Self::Forced(encoding) => Text::forced(bytes, encoding),
             Self::Transcoded(encoding) => {
                 let text = Text::in_encoding(bytes, UTF_8).text;
@@ -90,7 +98,7 @@ impl Chunk {
             visit,
         };
         match &self.layout {
-            Layout::Whole(format) => whole::read(&self, *format, output),
+            Layout::Whole(format) => whole::read(&self, *format, settings, output),
             Layout::TextLines { newline } => lines::read_text(&self, *newline, output),
             Layout::JsonLines { newline } => lines::read_json(&self, *newline, settings, output),
         }

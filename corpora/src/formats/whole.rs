@@ -1,27 +1,36 @@
 //! Files that are one document.
 
-use super::Chunk;
 use super::output::{Output, Record};
-use crate::{Format, decode};
+use super::{Chunk, Settings};
+use crate::report::Cause;
+use crate::{Format, decode, html};
 
-pub(super) fn read(chunk: &Chunk, format: Format, output: &mut Output<'_>) {
-    let decoded = chunk.coding.decode(&chunk.bytes, &[]);
-    output.check_decoding(1, &decoded);
-    let text = &*decode::unix_lines(decoded.text);
-    let title = if format == Format::Markdown {
-        markdown_title(text)
+pub(super) fn read(chunk: &Chunk, format: Format, settings: &Settings, output: &mut Output<'_>) {
+    let is_markup = matches!(format, Format::Html | Format::Xml);
+    let labels = if is_markup {
+        decode::labels(None, &chunk.bytes)
     } else {
-        ""
+        Vec::new()
     };
-    output.document(
-        Record {
-            title,
-            text,
-            ..Record::default()
+    let decoded = chunk.coding.decode(&chunk.bytes, &labels);
+    output.check_decoding(1, &decoded);
+    let (title, text) = match format {
+        Format::Html => match html::extract(&decoded.text, settings.html_mode()) {
+            Ok((title, text)) => (title, text.into()),
+            Err(error) => return output.skip(None, Cause::Malformed(error.to_string())),
         },
-        None,
-        decoded.encoding.name(),
-    );
+        Format::Markdown => {
+            let text = decode::unix_lines(decoded.text);
+            (markdown_title(&text).to_owned(), text)
+        }
+        _ => (String::new(), decode::unix_lines(decoded.text)),
+    };
+    let record = Record {
+        title: &title,
+        text: &text,
+        ..Record::default()
+    };
+    output.document(record, None, decoded.encoding.name());
 }
 
 /// The `title` of the front matter, or else a heading that opens the text.

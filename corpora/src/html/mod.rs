@@ -1,0 +1,134 @@
+//! A web page to its title, text and links.
+//!
+//! html5ever builds a [`tree`], which is flattened to an [`outline`] of blocks and lines.
+//! [`main_text`] chooses among those lines.
+
+/// Whether a tag's name is one of those listed.
+macro_rules! is_tag {
+    ($name:expr, $($tag:tt)+) => {
+        matches!(*$name, $(html5ever::local_name!($tag))|+)
+    };
+}
+
+mod head;
+mod hints;
+mod links;
+mod main_text;
+mod outline;
+mod parse;
+mod title;
+mod tree;
+
+use crate::MAX_DOCUMENT_BYTES;
+use crate::decode::{self, Text};
+use head::Head;
+pub use links::Link;
+use outline::{Outline, Visibility};
+
+/// Which of a page's text is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum HtmlMode {
+    /// The article or the forum's posts; all the text if the page has neither.
+    #[default]
+    MainText,
+    /// All that a reader would see.
+    AllText,
+}
+
+/// A parsed web page.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Page {
+    /// The title; in [`HtmlMode::MainText`], without the site's name.
+    pub title: String,
+    /// Blocks are separated by a blank line, and table cells by a tab.
+    pub text: String,
+    /// The encoding that the page was read in.
+    pub encoding: &'static str,
+    /// The `href` of its `<base>`, as written.
+    pub base: Option<String>,
+    /// Every link and frame, in the page's order, whether or not it is in the main text.
+    pub links: Vec<Link>,
+    /// Whether a robots `<meta>` asks that the page not be indexed.
+    pub noindex: bool,
+    /// Whether a robots `<meta>` asks that its links not be followed.
+    pub nofollow: bool,
+}
+
+/// Why a page was refused. Broken markup never is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PageError {
+    /// The bytes are not text.
+    #[error("binary data, not a web page")]
+    Binary,
+    /// The page is past the limit on bytes or on nodes.
+    #[error(
+        "the page has more than {} MiB or {} million nodes; split it, or use --format text",
+        MAX_DOCUMENT_BYTES >> 20,
+        parse::MAX_NODES / 1_000_000
+    )]
+    TooLarge,
+}
+
+/// Decodes and parses a page. `http_charset` is the charset of its `Content-Type` header.
+///
+/// ```
+/// use zici_corpora::{HtmlMode, parse_page};
+///
+/// let html = "<title>新桥通车_示例日报</title><nav><a href=/>首页</a></nav>\
+///             <p>历时三年建设的青石<b>大桥</b>，今天上午正式通车。</p>";
+/// let page = parse_page(html.as_bytes(), None, HtmlMode::MainText)?;
+/// assert_eq!(page.title, "新桥通车");
+/// assert_eq!(page.text, "历时三年建设的青石大桥，今天上午正式通车。");
+/// assert_eq!(page.links[0].href, "/");
+/// # Ok::<(), zici_corpora::PageError>(())
+/// ```
+pub fn parse_page(
+    bytes: &[u8],
+    http_charset: Option<&str>,
+    mode: HtmlMode,
+) -> Result<Page, PageError> {
+    if bytes.len() > MAX_DOCUMENT_BYTES {
+        return Err(PageError::TooLarge);
+    }
+    if decode::is_binary(bytes) {
+        return Err(PageError::Binary);
+    }
+    let decoded = Text::detected(bytes, &decode::labels(http_charset, bytes));
+    let tree = parse::parse(&decoded.text)?;
+    let head = Head::read(&tree);
+    let (title, text) = title_and_text(&tree, &head, mode);
+    let Head {
+        base,
+        noindex,
+        nofollow,
+        ..
+    } = head;
+    let (encoding, links) = (decoded.encoding.name(), links::collect(&tree));
+    Ok(Page {
+        title,
+        text,
+        encoding,
+        base,
+        links,
+        noindex,
+        nofollow,
+    })
+}
+
+/// The title and the text of a page that is decoded already.
+pub(crate) fn extract(html: &str, mode: HtmlMode) -> Result<(String, String), PageError> {
+    let tree = parse::parse(html)?;
+    Ok(title_and_text(&tree, &Head::read(&tree), mode))
+}
+
+fn title_and_text(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> (String, String) {
+    let visible = Outline::new(tree, Visibility::Shown);
+    if mode == HtmlMode::AllText {
+        return (head.title.clone(), visible.text_of(|_| true));
+    }
+    let title = title::choose(head, &visible);
+    let text = main_text::extract(&visible, &title).unwrap_or_else(|| visible.text_of(|_| true));
+    (title, text)
+}
