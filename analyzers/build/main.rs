@@ -4,15 +4,59 @@
 #[allow(dead_code, reason = "shared with the library, which uses the rest")]
 mod character;
 mod fold_table;
+mod jieba_model;
+#[path = "../src/jieba/layout.rs"]
+#[allow(dead_code, reason = "shared with the library, which uses the rest")]
+mod layout;
+mod lucene_grammar;
 
 use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
-    println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=data/jieba");
+
     let simplified = fold_table::simplified_forms();
-    write_array("simplified.rs", &simplified);
-    write_u32s("fold.bin", fold_table::entries(&simplified));
+    write("simplified.rs", format!("{simplified:?}"));
+    write_binary(
+        "fold.bin",
+        fold_table::entries(&simplified).map(u32::to_le_bytes),
+    );
+
+    let grammar = lucene_grammar::tables();
+    let (basic_plane, beyond) = grammar.classes.split_at(0x10000);
+    write("lucene_classes.bin", basic_plane);
+    write(
+        "lucene_astral_classes.rs",
+        format!("{:?}", run_starts(beyond, 0x10000)),
+    );
+    write("lucene_states.rs", grammar.states);
+
+    let words = jieba_model::dictionary(&simplified);
+    write_binary(
+        "jieba_labels.bin",
+        words.labels.into_iter().map(u16::to_le_bytes),
+    );
+    write_binary(
+        "jieba_nodes.bin",
+        words.nodes.iter().map(|node| node.0.to_le_bytes()),
+    );
+    write_binary(
+        "jieba_frequencies.bin",
+        words.log_frequencies.into_iter().map(f64::to_le_bytes),
+    );
+    write("jieba_total.rs", words.total.to_string());
+    write("jieba_cased_words.rs", format!("{:?}", words.cased_words));
+    write_binary(
+        "jieba_emissions.bin",
+        jieba_model::emissions().into_iter().map(f64::to_le_bytes),
+    );
+}
+
+/// The index, counted from `first`, and the value of each run of equal values.
+fn run_starts(values: &[u8], first: usize) -> Vec<(usize, u8)> {
+    let starts = (0..values.len()).filter(|&i| i == 0 || values[i] != values[i - 1]);
+    starts.map(|i| (first + i, values[i])).collect()
 }
 
 fn write(name: &str, contents: impl AsRef<[u8]>) {
@@ -20,11 +64,6 @@ fn write(name: &str, contents: impl AsRef<[u8]>) {
     fs::write(folder.join(name), contents).expect("OUT_DIR is writable");
 }
 
-fn write_array(name: &str, items: &[impl std::fmt::Debug]) {
-    write(name, format!("{items:?}"));
-}
-
-fn write_u32s(name: &str, values: impl IntoIterator<Item = u32>) {
-    let bytes: Vec<u8> = values.into_iter().flat_map(u32::to_le_bytes).collect();
-    write(name, bytes);
+fn write_binary<const N: usize>(name: &str, values: impl Iterator<Item = [u8; N]>) {
+    write(name, values.collect::<Vec<_>>().as_flattened());
 }

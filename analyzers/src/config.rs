@@ -4,11 +4,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::hybrid::Hybrid;
-use crate::{Analyzer, AnalyzerError, Folds, TermSink, Token, whitespace};
+use crate::dictionary::{self, Entry};
+use crate::stages::Stages;
+use crate::{Analyzer, AnalyzerError, Folds, stop};
 
-/// The names of the built-in analyzers.
-pub const NAMES: &[&str] = &["hybrid", "whitespace", "unigram"];
+/// The names of the built-in analyzers, one for each [`Tokenizer`].
+pub const NAMES: &[&str] = &[
+    "hybrid",
+    "cjk",
+    "jieba",
+    "jieba-search",
+    "whitespace",
+    "unigram",
+    "maxmatch",
+];
 
 /// How text is cut into tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,33 +41,133 @@ pub enum Tokenizer {
     MaxMatch,
 }
 
+impl Tokenizer {
+    /// In the order of [`NAMES`].
+    const ALL: [Self; NAMES.len()] = [
+        Self::Hybrid,
+        Self::Cjk,
+        Self::Jieba,
+        Self::JiebaSearch,
+        Self::Whitespace,
+        Self::Unigram,
+        Self::MaxMatch,
+    ];
+
+    /// The name of the built-in analyzer that uses it.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize]
+    }
+
+    /// Whether a user dictionary can change its tokens.
+    pub fn takes_dictionary(self) -> bool {
+        !matches!(self, Self::Cjk | Self::Whitespace)
+    }
+
+    fn folds_by_default(self) -> bool {
+        !matches!(self, Self::Cjk | Self::Whitespace | Self::MaxMatch)
+    }
+}
+
 /// Everything that decides an analyzer's tokens. It holds no paths, so it means the same anywhere.
+///
+/// ```
+/// let mut config = zici_analyzers::AnalyzerConfig::named("jieba")?;
+/// config.add_dictionary("A/B测试 1000 n")?.add_stop_words("的\n了");
+/// let tokens = config.build()?.tokens("做了A/B測試");
+/// let terms: Vec<_> = tokens.iter().map(|token| (token.text.as_str(), token.position)).collect();
+/// assert_eq!(terms, [("做", 0), ("a/b测试", 2)]);
+/// # Ok::<(), zici_analyzers::AnalyzerError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct AnalyzerConfig {
-    name: String,
-    tokenizer: Tokenizer,
-    folds: Folds,
+    pub(crate) name: String,
+    pub(crate) tokenizer: Tokenizer,
+    pub(crate) folds: Folds,
+    #[serde(default)]
+    pub(crate) dictionary: Vec<Entry>,
+    #[serde(default)]
+    pub(crate) stop_words: Vec<String>,
+    #[serde(default)]
+    pub(crate) keep: Vec<String>,
+    #[serde(default)]
+    pub(crate) drop: Vec<String>,
+}
+
+impl From<Tokenizer> for AnalyzerConfig {
+    fn from(tokenizer: Tokenizer) -> Self {
+        Self {
+            name: tokenizer.name().to_owned(),
+            tokenizer,
+            folds: if tokenizer.folds_by_default() {
+                Folds::default()
+            } else {
+                Folds::NONE
+            },
+            dictionary: Vec::new(),
+            stop_words: Vec::new(),
+            keep: Vec::new(),
+            drop: Vec::new(),
+        }
+    }
 }
 
 impl AnalyzerConfig {
     /// The definition of one of the built-in [`NAMES`].
     pub fn named(name: &str) -> Result<Self, AnalyzerError> {
-        let (tokenizer, folds) = match name {
-            "hybrid" => (Tokenizer::Hybrid, Folds::default()),
-            "unigram" => (Tokenizer::Unigram, Folds::default()),
-            "whitespace" => (Tokenizer::Whitespace, Folds::NONE),
-            _ => return Err(AnalyzerError::UnknownName(name.to_owned())),
-        };
-        Ok(Self {
-            name: name.to_owned(),
-            tokenizer,
-            folds,
-        })
+        let tokenizer = Tokenizer::ALL
+            .into_iter()
+            .find(|tokenizer| tokenizer.name().eq_ignore_ascii_case(name));
+        tokenizer
+            .map(Self::from)
+            .ok_or_else(|| AnalyzerError::UnknownName(name.to_owned()))
     }
 
-    /// Builds the analyzer.
+    /// Sets the name that reports show.
+    pub fn set_name(&mut self, name: &str) -> &mut Self {
+        name.clone_into(&mut self.name);
+        self
+    }
+
+    /// Sets the folds for text, dictionaries and stop words alike.
+    pub fn set_folds(&mut self, folds: Folds) -> &mut Self {
+        self.folds = folds;
+        self
+    }
+
+    /// Adds the contents of a user dictionary: on each line a word, then perhaps a frequency and a tag.
+    pub fn add_dictionary(&mut self, contents: &str) -> Result<&mut Self, AnalyzerError> {
+        if !self.tokenizer.takes_dictionary() {
+            return Err(AnalyzerError::UnusedDictionary(self.tokenizer.name()));
+        }
+        self.dictionary.extend(dictionary::parse(contents)?);
+        Ok(self)
+    }
+
+    /// Adds the contents of a stop list. A stopped token leaves its position empty.
+    pub fn add_stop_words(&mut self, contents: &str) -> &mut Self {
+        self.stop_words
+            .extend(stop::parse(contents).map(str::to_owned));
+        self.stop_words.sort_unstable();
+        self.stop_words.dedup();
+        self
+    }
+
+    /// Makes one token of each match of a regular expression in the unfolded text.
+    pub fn add_keep_pattern(&mut self, pattern: &str) -> &mut Self {
+        self.keep.push(pattern.to_owned());
+        self
+    }
+
+    /// Gives no tokens for the matches of a regular expression in the unfolded text.
+    pub fn add_drop_pattern(&mut self, pattern: &str) -> &mut Self {
+        self.drop.push(pattern.to_owned());
+        self
+    }
+
+    /// Builds the analyzer. Only dictionaries and patterns take time: all other tables are compiled in.
     pub fn build(&self) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
-        Ok(Arc::new(Configured(self.clone())))
+        Ok(Arc::new(Stages::new(self.clone())?))
     }
 
     /// The tokenizer that it uses.
@@ -66,52 +175,35 @@ impl AnalyzerConfig {
         self.tokenizer
     }
 
-    /// Whether this is `hybrid` with no stop words, patterns or dictionary.
+    /// The folds applied before the tokenizer.
+    pub fn folds(&self) -> Folds {
+        self.folds
+    }
+
+    /// Whether it lists any words.
+    pub fn has_dictionary(&self) -> bool {
+        !self.dictionary.is_empty()
+    }
+
+    /// Whether this is `hybrid` with no stop words, patterns or dictionary. Then every CJK character
+    /// and adjacent pair of the folded text is a token, with one position for each character, and
+    /// every run of ASCII letters and digits lies inside one token.
     #[doc(hidden)]
     pub fn is_plain_hybrid(&self) -> bool {
         self.tokenizer == Tokenizer::Hybrid
+            && !self.has_dictionary()
+            && [&self.stop_words, &self.keep, &self.drop]
+                .iter()
+                .all(|list| list.is_empty())
     }
 
-    /// The folds under which literal search compares text.
+    /// The folds under which literal search compares text: all of them, unless the tokenizer is one
+    /// that folds by default, which keeps its own.
     pub fn literal_folds(&self) -> Folds {
-        match self.tokenizer {
-            Tokenizer::Cjk | Tokenizer::Whitespace | Tokenizer::MaxMatch => Folds::default(),
-            _ => self.folds,
-        }
-    }
-}
-
-struct Configured(AnalyzerConfig);
-
-impl Analyzer for Configured {
-    fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    fn analyze(&self, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        match self.0.tokenizer {
-            Tokenizer::Whitespace => whitespace::analyze(text, emit),
-            other => Hybrid {
-                folds: self.0.folds,
-                pairs: other == Tokenizer::Hybrid,
-            }
-            .analyze(text, emit),
-        }
-    }
-
-    fn config(&self) -> Option<&AnalyzerConfig> {
-        Some(&self.0)
-    }
-
-    fn terms(&self, text: &str, sink: &mut dyn TermSink) {
-        if self.0.is_plain_hybrid() {
-            Hybrid {
-                folds: self.0.folds,
-                pairs: true,
-            }
-            .terms(text, sink);
+        if self.tokenizer.folds_by_default() {
+            self.folds
         } else {
-            self.analyze(text, &mut |token| sink.term(token.term, token.position));
+            Folds::default()
         }
     }
 }

@@ -13,14 +13,26 @@
 //! ```
 
 mod analyzer;
+mod ascii;
+mod cjk;
 mod config;
+mod dictionary;
 mod error;
 mod fold;
 mod hybrid;
+mod jieba;
+mod maxmatch;
+mod patterns;
+#[cfg(test)]
+#[path = "../tests/support/random_text.rs"]
+mod random_text;
 mod scratch;
 mod script;
+mod stages;
+mod stop;
 mod utf8;
 mod whitespace;
+mod word_trie;
 
 use std::sync::Arc;
 
@@ -28,7 +40,9 @@ pub use analyzer::{Analyzer, OwnedToken, TermSink, Token};
 pub use config::{AnalyzerConfig, NAMES, Tokenizer};
 pub use error::AnalyzerError;
 pub use fold::Folds;
+pub use jieba::jieba_cut;
 pub use script::is_cjk;
+pub use stop::builtin_stop_list;
 
 /// The built-in analyzer with one of the [`NAMES`].
 pub fn analyzer(name: &str) -> Result<Arc<dyn Analyzer>, AnalyzerError> {

@@ -1,38 +1,14 @@
-//! Where are the words in text that is not CJK? UAX #29, with its ASCII rules done by hand.
+//! Where are the words in text that is not CJK? UAX #29, with a fast path for ASCII.
 
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::is_cjk;
-
-const LETTER: u8 = 1;
-const DIGIT: u8 = 2;
-const UNDERSCORE: u8 = 4;
-
-static KINDS: [u8; 256] = {
-    let mut kinds = [0; 256];
-    let mut byte = 0;
-    while byte < 128 {
-        kinds[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' => LETTER,
-            b'0'..=b'9' => DIGIT,
-            b'_' => UNDERSCORE,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    kinds
-};
-
-#[inline]
-pub(super) fn starts_word(byte: u8) -> bool {
-    KINDS[usize::from(byte)] != 0
-}
+use crate::{ascii, is_cjk};
 
 /// Common punctuation that never joins two words, so that meeting it needs no Unicode tables.
 #[inline]
-pub(super) fn is_separator(c: char) -> bool {
+pub(crate) fn is_separator(c: char) -> bool {
     matches!(c, '、' | '。' | '〈'..='】' | '〔'..='〟' | '“' | '”' | '–' | '—' | '─'..='╿')
 }
 
@@ -45,36 +21,22 @@ pub(super) struct Word {
 /// Emits the word that starts with the ASCII byte at `start`, and returns where to go on.
 #[inline]
 pub(super) fn ascii_word(text: &str, start: usize, mut emit: impl FnMut(Word)) -> usize {
-    let bytes = text.as_bytes();
-    let byte = |at: usize| bytes.get(at).copied().unwrap_or(b' ');
-    let kind = |at: usize| KINDS[usize::from(byte(at))];
-    let (mut end, mut seen) = (start, 0);
-    let next = loop {
-        while kind(end) != 0 {
-            seen |= kind(end);
-            end += 1;
-        }
-        let joins = match byte(end) {
-            b'.' | b'\'' => LETTER | DIGIT,
-            b':' => LETTER,
-            b',' | b';' => DIGIT,
-            _ => break end,
-        };
-        if kind(end - 1) & kind(end + 1) & joins == 0 {
-            break end + 1;
-        }
-        end += 1;
-    };
-    if !byte(next).is_ascii() && text[next..].starts_with(|c| !is_cjk(c) && !is_separator(c)) {
+    let word = ascii::word(text.as_bytes(), start);
+    if text
+        .as_bytes()
+        .get(word.stopped_at)
+        .is_some_and(|byte| !byte.is_ascii())
+        && text[word.stopped_at..].starts_with(|c| !is_cjk(c) && !is_separator(c))
+    {
         return unicode_words(text, start, emit);
     }
-    if seen != UNDERSCORE {
+    if word.has_letter || word.has_digit {
         emit(Word {
-            range: start..end,
-            mixed: seen & (LETTER | DIGIT) == LETTER | DIGIT,
+            range: start..word.end,
+            mixed: word.has_letter && word.has_digit,
         });
     }
-    end
+    word.end
 }
 
 /// Emits the words from `start` to the next space or CJK character, and returns that place.

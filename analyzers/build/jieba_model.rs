@@ -1,0 +1,237 @@
+//! jieba's dictionary as a double-array trie, and its hidden Markov model as a flat table.
+//!
+//! One trie holds the words both as written and folded, since nearly all are the same.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::read_to_string;
+use std::ops::Range;
+
+use flate2::read::GzDecoder;
+
+use crate::character::Steps;
+use crate::layout::{HAN, Node, UNSEEN};
+
+pub struct Dictionary {
+    /// The label of each code point of the basic plane; 0 if no word holds it.
+    pub labels: Vec<u16>,
+    pub nodes: Vec<Node>,
+    /// What a node's frequency numbers stand for. Number 0 is for "not a word", which scores as 1.
+    pub log_frequencies: Vec<f64>,
+    pub total: u64,
+    /// The few words that have upper-case letters, with their frequencies.
+    pub cased_words: Vec<(String, u32)>,
+}
+
+fn unpack(name: &str) -> String {
+    let file = File::open(format!("data/jieba/{name}")).expect("the data is part of the package");
+    read_to_string(GzDecoder::new(file)).expect("gzipped UTF-8")
+}
+
+/// For each character of [`HAN`], its log probability in the states B, M, E and S.
+pub fn emissions() -> Vec<f64> {
+    let mut table = vec![UNSEEN; HAN.count() * 4];
+    for line in unpack("emissions.txt.gz").lines() {
+        let fields: Vec<&str> = line.split(' ').collect();
+        let state = "BMES".find(fields[0]).expect("a state");
+        let code = fields[1].encode_utf16().next().expect("a character");
+        table[usize::from(code - HAN.start()) * 4 + state] = fields[2].parse().expect("a number");
+    }
+    table
+}
+
+/// A word with its frequency as written and its frequency among folded words.
+type Word = (Vec<u16>, [u32; 2]);
+
+pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
+    let steps = Steps {
+        nfkc: true,
+        lowercase: true,
+        simplified,
+    };
+    let mut fold = vec![0_u16; 0x10000];
+    for c in '\0'..='\u{D7FF}' {
+        // A word with a character whose fold is outside the basic plane can never match.
+        steps.apply(c, |folded| {
+            fold[c as usize] = u16::try_from(u32::from(folded)).unwrap_or(c as u16)
+        });
+    }
+    let (mut words, mut cased_words) = (Vec::<Word>::new(), Vec::new());
+    let (mut total, mut uses) = (0, vec![0_u32; 0x10000]);
+    for line in unpack("dict.txt.gz").lines() {
+        let mut fields = line.split(' ');
+        let word = fields.next().expect("a word");
+        let frequency: u32 = fields
+            .next()
+            .and_then(|field| field.parse().ok())
+            .expect("a frequency");
+        total += u64::from(frequency);
+        if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            cased_words.push((word.to_owned(), frequency));
+        }
+        let written: Vec<u16> = word.encode_utf16().collect();
+        let folded: Vec<u16> = written
+            .iter()
+            .map(|&code| fold[usize::from(code)])
+            .collect();
+        written
+            .iter()
+            .chain(&folded)
+            .for_each(|&code| uses[usize::from(code)] += 1);
+        if written == folded {
+            words.push((written, [frequency; 2]));
+        } else {
+            words.extend([(written, [frequency, 0]), (folded, [0, frequency])]);
+        }
+    }
+    words.sort_by(|a, b| a.0.cmp(&b.0));
+    words.dedup_by(|later, kept| {
+        let same = later.0 == kept.0;
+        if same {
+            kept.1 = [kept.1[0].max(later.1[0]), kept.1[1] + later.1[1]];
+        }
+        same
+    });
+
+    let labels = labels_by_use(&uses);
+    let mut numbers: BTreeMap<u32, u16> = words
+        .iter()
+        .flat_map(|word| word.1)
+        .map(|f| (f, 0))
+        .collect();
+    numbers
+        .values_mut()
+        .zip(0..)
+        .for_each(|(number, i)| *number = i);
+    let log_frequencies = numbers
+        .keys()
+        .map(|&frequency| f64::from(frequency.max(1)).ln())
+        .collect();
+    let nodes = double_array(&trie(&words, &labels, &numbers));
+    Dictionary {
+        labels,
+        nodes,
+        log_frequencies,
+        total,
+        cased_words,
+    }
+}
+
+/// Common characters get small labels, which keeps a node's children close together.
+fn labels_by_use(uses: &[u32]) -> Vec<u16> {
+    let mut codes: Vec<usize> = (0..uses.len()).filter(|&code| uses[code] > 0).collect();
+    codes.sort_by_key(|&code| Reverse(uses[code]));
+    let mut labels = vec![0; uses.len()];
+    codes
+        .into_iter()
+        .zip(1..)
+        .for_each(|(code, label)| labels[code] = label);
+    labels
+}
+
+#[derive(Default)]
+struct TrieNode {
+    label: u16,
+    frequencies: [u16; 2],
+    children: Range<usize>,
+}
+
+/// The trie of sorted `words`, breadth first, so that siblings are adjacent.
+fn trie(words: &[Word], labels: &[u16], numbers: &BTreeMap<u32, u16>) -> Vec<TrieNode> {
+    let mut nodes = vec![TrieNode::default()];
+    let mut below = vec![(words, 0)];
+    let mut parent = 0;
+    while let Some(&(words, depth)) = below.get(parent) {
+        let first_child = nodes.len();
+        for group in words.chunk_by(|a, b| a.0[depth] == b.0[depth]) {
+            let (word, frequencies) = &group[0];
+            let ends_here = word.len() == depth + 1;
+            let frequencies = if ends_here {
+                frequencies.map(|f| numbers[&f])
+            } else {
+                [0; 2]
+            };
+            nodes.push(TrieNode {
+                label: labels[usize::from(word[depth])],
+                frequencies,
+                children: 0..0,
+            });
+            below.push((&group[usize::from(ends_here)..], depth + 1));
+        }
+        nodes[parent].children = first_child..nodes.len();
+        parent += 1;
+    }
+    nodes
+}
+
+/// Gives each parent a base of its own at which all its children find free slots, widest first.
+fn double_array(trie: &[TrieNode]) -> Vec<Node> {
+    let mut parents: Vec<usize> = (0..trie.len())
+        .filter(|&i| !trie[i].children.is_empty())
+        .collect();
+    parents.sort_by_key(|&i| Reverse(trie[i].children.len()));
+    let (mut slots, mut taken_bases) = (Bits::new(), Bits::new());
+    taken_bases.set(Node::LEAF_BASE);
+    let mut bases = vec![Node::LEAF_BASE; trie.len()];
+    let (mut from, mut width) = (0, 0);
+    for &parent in &parents {
+        let children = &trie[trie[parent].children.clone()];
+        // Where one parent did not fit, another of about its width is unlikely to.
+        if children.len().ilog2() != width {
+            (from, width) = (0, children.len().ilog2());
+        }
+        bases[parent] = loop {
+            let mut free = !taken_bases.window(from);
+            for child in children {
+                free &= !slots.window(from + usize::from(child.label));
+                if free == 0 {
+                    break;
+                }
+            }
+            if free != 0 {
+                break from + free.trailing_zeros() as usize;
+            }
+            from += 64;
+        };
+        from = from.saturating_sub(256);
+        taken_bases.set(bases[parent]);
+        children
+            .iter()
+            .for_each(|child| slots.set(bases[parent] + usize::from(child.label)));
+    }
+    assert_eq!(
+        bases[0],
+        Node::ROOT_BASE,
+        "the root is the widest node, and is placed first"
+    );
+
+    let highest_base = bases.iter().max().expect("a root");
+    let mut nodes = vec![Node::VACANT; highest_base + trie[0].children.len() * 2];
+    for parent in parents {
+        for i in trie[parent].children.clone() {
+            let TrieNode {
+                label, frequencies, ..
+            } = trie[i];
+            nodes[bases[parent] + usize::from(label)] = Node::new(label, bases[i], frequencies);
+        }
+    }
+    nodes
+}
+
+struct Bits(Vec<u64>);
+
+impl Bits {
+    fn new() -> Self {
+        Self(vec![0; Node::MAX_BASE / 64 * 2])
+    }
+
+    fn set(&mut self, at: usize) {
+        self.0[at / 64] |= 1 << (at % 64);
+    }
+
+    /// The 64 bits from `at` on.
+    fn window(&self, at: usize) -> u64 {
+        ((u128::from(self.0[at / 64 + 1]) << 64 | u128::from(self.0[at / 64])) >> (at % 64)) as u64
+    }
+}

@@ -1,0 +1,59 @@
+//! How jieba's model is laid out in the binary. The build script compiles this file too.
+
+use std::ops::RangeInclusive;
+
+/// The characters that jieba takes for Han.
+pub const HAN: RangeInclusive<u16> = 0x4E00..=0x9FD5;
+
+/// jieba's log probability for what its model never saw.
+pub const UNSEEN: f64 = -3.14e100;
+
+/// A slot of a double-array trie. The child of a node by `label` is the slot `base + label`, if
+/// that slot holds `label`; no two parents share a base, so nothing more need be checked.
+///
+/// From the lowest bit: label (16), base (20), and two frequency numbers (14 each).
+#[derive(Clone, Copy)]
+pub struct Node(pub u64);
+
+/// Which of a node's two frequencies to read; the value is its place in the node.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spelling {
+    AsWritten = 36,
+    Folded = 50,
+}
+
+impl Node {
+    pub const ROOT_BASE: usize = 0;
+    /// The base of every node without children, and of no other.
+    pub const LEAF_BASE: usize = 1;
+    pub const MAX_BASE: usize = (1 << 20) - 1;
+    const MAX_FREQUENCY_NUMBER: u16 = (1 << 14) - 1;
+    pub const VACANT: Self = Self((Self::LEAF_BASE as u64) << 16 | 0xFFFF);
+
+    #[allow(dead_code, reason = "only the build script makes nodes")]
+    pub fn new(label: u16, base: usize, [as_written, folded]: [u16; 2]) -> Self {
+        assert!(base <= Self::MAX_BASE && as_written.max(folded) <= Self::MAX_FREQUENCY_NUMBER);
+        Self(
+            u64::from(label)
+                | (base as u64) << 16
+                | u64::from(as_written) << Spelling::AsWritten as u32
+                | u64::from(folded) << Spelling::Folded as u32,
+        )
+    }
+
+    #[inline]
+    pub fn label(self) -> u16 {
+        self.0 as u16
+    }
+
+    #[inline]
+    pub fn base(self) -> usize {
+        (self.0 >> 16) as usize & Self::MAX_BASE
+    }
+
+    /// 0 if no word ends here.
+    #[inline]
+    pub fn frequency_number(self, spelling: Spelling) -> usize {
+        usize::from((self.0 >> spelling as u32) as u16 & Self::MAX_FREQUENCY_NUMBER)
+    }
+}

@@ -1,0 +1,122 @@
+//! `jieba` and `jieba-search`: words by jieba's dictionary, model and algorithm.
+
+mod builtin;
+mod hmm;
+mod layout;
+mod lexicon;
+mod segmenter;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use crate::word_trie::WordTrie;
+use crate::{Folds, Token};
+use layout::Spelling;
+use lexicon::Lexicon;
+use segmenter::Piece;
+
+/// Cuts `text` as Python's `jieba.lcut` does: nothing is folded, and punctuation and whitespace
+/// are kept, so the pieces add up to the text.
+///
+/// ```
+/// let mut words = Vec::new();
+/// zici_analyzers::jieba_cut("他来到了网易杭研大厦。", |word| words.push(word));
+/// assert_eq!(words, ["他", "来到", "了", "网易", "杭研", "大厦", "。"]);
+/// ```
+pub fn jieba_cut<'a>(text: &'a str, mut emit: impl FnMut(&'a str)) {
+    static UNFOLDED: LazyLock<Lexicon> =
+        LazyLock::new(|| Lexicon::new(Spelling::AsWritten, true, Vec::new()));
+    segmenter::cut(&UNFOLDED, text, false, |range, _| emit(&text[range]));
+}
+
+pub(crate) struct Jieba {
+    lexicon: Lexicon,
+    /// Listed words with a character that ends a block, such as `A/B测试`. They are found first.
+    across_blocks: WordTrie<()>,
+    with_parts: bool,
+}
+
+impl Jieba {
+    /// `listed` words are already folded.
+    pub fn new(folds: Folds, listed: Vec<(String, Option<u32>)>, with_parts: bool) -> Self {
+        let spelling = if folds.simplify {
+            Spelling::Folded
+        } else {
+            Spelling::AsWritten
+        };
+        let mut words = Vec::new();
+        // The compiled dictionary has both of these folds or neither.
+        if folds.simplify != folds.lowercase {
+            for &(word, frequency) in builtin::CASED_WORDS {
+                let mut folded = String::new();
+                folds.fold(word, &mut folded);
+                words.push((folded, Some(frequency)));
+            }
+        }
+        let mut across_blocks = WordTrie::default();
+        for (word, frequency) in listed {
+            if word.chars().all(segmenter::is_block_character)
+                && word.contains(char::is_alphanumeric)
+            {
+                words.push((word, frequency));
+            } else if frequency != Some(0) {
+                across_blocks.insert(&word, ());
+            }
+        }
+        Self {
+            lexicon: Lexicon::new(spelling, !folds.lowercase, words),
+            across_blocks,
+            with_parts,
+        }
+    }
+
+    #[inline]
+    pub fn tokenize(&self, text: &str, mut emit: impl FnMut(Token<'_>)) {
+        let mut words = 0;
+        let mut emit = |Range { start, end }, piece| {
+            let term = &text[start..end];
+            if piece != Piece::Other || is_letter_or_digit(term) {
+                words += u32::from(piece != Piece::Part);
+                emit(Token {
+                    term,
+                    start,
+                    end,
+                    position: words - 1,
+                });
+            }
+        };
+        let mut start = 0;
+        loop {
+            let listed = self.across_blocks.next_whole_word(text, start);
+            let end = listed.as_ref().map_or(text.len(), |word| word.start);
+            segmenter::cut(
+                &self.lexicon,
+                &text[start..end],
+                self.with_parts,
+                |range, piece| {
+                    emit(start + range.start..start + range.end, piece);
+                },
+            );
+            let Some(word) = listed else { break };
+            emit(word.clone(), Piece::Word);
+            if self.with_parts {
+                segmenter::cut(&self.lexicon, &text[word.clone()], true, |range, piece| {
+                    if piece != Piece::Other {
+                        emit(
+                            word.start + range.start..word.start + range.end,
+                            Piece::Part,
+                        );
+                    }
+                });
+            }
+            start = word.end;
+        }
+    }
+}
+
+#[inline]
+fn is_letter_or_digit(piece: &str) -> bool {
+    piece.starts_with(|c| {
+        !crate::hybrid::is_separator(c) && (c.is_alphanumeric() || crate::is_cjk(c))
+    })
+}
