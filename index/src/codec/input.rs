@@ -1,0 +1,67 @@
+//! Reads untrusted bytes: running past the end is damage, never a panic.
+
+use crate::error::{Damage, Decoded};
+
+const CUT_SHORT: Damage = Damage("a record is cut short");
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Input<'a>(pub &'a [u8]);
+
+impl<'a> Input<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    pub fn take(&mut self, len: usize) -> Decoded<&'a [u8]> {
+        self.0.split_off(..len).ok_or(CUT_SHORT)
+    }
+
+    #[inline]
+    pub fn array<const N: usize>(&mut self) -> Decoded<[u8; N]> {
+        let (head, rest) = self.0.split_first_chunk().ok_or(CUT_SHORT)?;
+        self.0 = rest;
+        Ok(*head)
+    }
+
+    #[inline]
+    pub fn varint(&mut self) -> Decoded<u64> {
+        let mut value = 0;
+        for shift in (0..63).step_by(7) {
+            let [byte] = self.array()?;
+            value |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(value);
+            }
+        }
+        Err(Damage("a number is too long"))
+    }
+
+    /// A varint length, then that many bytes.
+    #[inline]
+    pub fn prefixed(&mut self) -> Decoded<&'a [u8]> {
+        let len = self.varint()?;
+        self.take(usize::try_from(len).map_err(|_| CUT_SHORT)?)
+    }
+}
+
+/// The integer at a byte offset, with bytes past the end read as zero.
+#[inline(always)]
+pub(crate) fn u64_at(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(padded(bytes, at))
+}
+
+/// As [`u64_at`].
+#[inline(always)]
+pub(crate) fn u32_at(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes(padded(bytes, at))
+}
+
+#[inline(always)]
+fn padded<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    let rest = bytes.get(at..).unwrap_or_default();
+    match rest.first_chunk() {
+        Some(whole) => *whole,
+        None => std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)),
+    }
+}

@@ -1,0 +1,8 @@
+//! Integers to bytes and back. Fixed-width integers are little-endian; varints are LEB128.
+
+mod input;
+mod output;
+pub(crate) mod packing;
+
+pub(crate) use input::{Input, u32_at, u64_at};
+pub(crate) use output::Output;

@@ -1,0 +1,75 @@
+//! Every change to the file system goes through here, so that tests can fail each one.
+
+use crate::error::{Blame, Result};
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::Path;
+
+fn failpoint() -> io::Result<()> {
+    #[cfg(feature = "failpoints")]
+    fail::fail_point!("zici-disk", |_| Err(io::ErrorKind::StorageFull.into()));
+    Ok(())
+}
+
+fn attempt<T>(path: &Path, change: impl FnOnce() -> io::Result<T>) -> Result<T> {
+    failpoint().and_then(|()| change()).blame(path)
+}
+
+pub(crate) fn create(path: &Path) -> Result<()> {
+    attempt(path, || File::create_new(path).map(drop))
+}
+
+/// Opens the file for this write alone, so that a thousand shards need no thousand descriptors.
+pub(crate) fn write_at(path: &Path, offset: u64, bytes: &[u8]) -> Result<()> {
+    attempt(path, || {
+        let mut file = File::options().write(true).open(path)?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.write_all(bytes)?;
+        #[cfg(target_os = "linux")]
+        start_writeback(&file, offset, bytes.len() as u64);
+        Ok(())
+    })
+}
+
+/// Lets the disk work while the processors do, so that the final sync finds little left.
+/// Only a hint: [`sync`] reports any error.
+#[cfg(target_os = "linux")]
+fn start_writeback(file: &File, offset: u64, len: u64) {
+    use std::os::fd::AsRawFd;
+    // Partial pages at either end are left, as neighbouring writes will dirty them again.
+    let (start, end) = (offset.next_multiple_of(4096), (offset + len) / 4096 * 4096);
+    if start < end {
+        let (descriptor, flags) = (file.as_raw_fd(), libc::SYNC_FILE_RANGE_WRITE);
+        // SAFETY: the call takes no pointers, and `file` keeps the descriptor open.
+        unsafe { libc::sync_file_range(descriptor, start as _, (end - start) as _, flags) };
+    }
+}
+
+pub(crate) fn sync(path: &Path) -> Result<()> {
+    attempt(path, || File::options().write(true).open(path)?.sync_all())
+}
+
+/// Makes the directory's entries durable. Only Unix needs, or allows, that.
+pub(crate) fn sync_directory(path: &Path) -> Result<()> {
+    attempt(path, || {
+        if cfg!(unix) {
+            File::open(path)?.sync_all()
+        } else {
+            Ok(())
+        }
+    })
+}
+
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    create(path)?;
+    write_at(path, 0, bytes)?;
+    sync(path)
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    attempt(to, || fs::rename(from, to))
+}
+
+pub(crate) fn remove(path: &Path) -> Result<()> {
+    attempt(path, || fs::remove_file(path))
+}

@@ -1,0 +1,262 @@
+//! A snapshot of one commit, for reading.
+
+use crate::directory::{self, AnalyzerRecord, Manifest, files};
+use crate::error::{Blame, IndexError, Result};
+use crate::segment::{IndexSegment, StoreReader, Totals, merged_terms};
+use crate::{Document, StoredDocument, shard_of};
+use serde::Serialize;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use zici_analyzers::Analyzer;
+
+/// An open index. It keeps the commit that it was opened at, whatever a writer does meanwhile,
+/// and any number of threads may search it.
+pub struct Index {
+    pub(crate) dir: PathBuf,
+    pub(crate) manifest: Manifest,
+    pub(crate) analyzer: Arc<dyn Analyzer>,
+    /// Shard after shard, as in the manifest.
+    pub(crate) segments: Vec<IndexSegment>,
+}
+
+/// The size and shape of an index.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Live documents.
+    pub documents: u64,
+    /// Removed documents that still take space, until a merge.
+    pub deleted: u64,
+    /// The analyzer's name.
+    pub analyzer: String,
+    /// How many parts documents are spread over.
+    pub shards: usize,
+    /// Segment files in all shards.
+    pub segments: usize,
+    /// Distinct terms of each segment, added up.
+    pub terms: u64,
+    /// Positions that hold a token, in titles and texts.
+    pub tokens: u64,
+    /// Size on disk.
+    pub bytes: u64,
+    /// Whether titles, URLs and texts are kept.
+    pub stored: bool,
+    /// The version of the file format.
+    pub format: u32,
+}
+
+impl Index {
+    /// Opens the latest commit. This reads a few pages of each segment, however large it is.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        Self::load(dir.as_ref(), None)
+    }
+
+    /// Opens an index that was built with an analyzer of your own, whose name and version must match.
+    pub fn open_with(dir: impl AsRef<Path>, analyzer: Arc<dyn Analyzer>) -> Result<Self> {
+        Self::load(dir.as_ref(), Some(&analyzer))
+    }
+
+    pub(crate) fn load(dir: &Path, analyzer: Option<&Arc<dyn Analyzer>>) -> Result<Self> {
+        let open = |manifest: &Manifest| {
+            directory::check_marker(dir)?;
+            let segments = manifest
+                .shards
+                .iter()
+                .flatten()
+                .map(|entry| IndexSegment::open(dir, entry.clone()));
+            let segments = segments.collect::<Result<_>>()?;
+            let analyzer = AnalyzerRecord::read(dir, &manifest.analyzer)?.resolve(analyzer)?;
+            Ok(Self {
+                dir: dir.to_owned(),
+                manifest: manifest.clone(),
+                analyzer,
+                segments,
+            })
+        };
+        directory::with_snapshot(dir, open, |opened| {
+            opened.as_ref().is_err_and(files::is_missing)
+        })?
+    }
+
+    /// Whether the directory is an index's, even a damaged or unfinished one.
+    pub fn exists(dir: impl AsRef<Path>) -> bool {
+        directory::is_index(dir.as_ref())
+    }
+
+    /// False once there is a newer commit; open the index again to see that.
+    pub fn is_current(&self) -> bool {
+        Manifest::read(&self.dir).is_ok_and(|latest| latest == self.manifest)
+    }
+
+    /// The analyzer of the documents, and so of queries.
+    pub fn analyzer(&self) -> &Arc<dyn Analyzer> {
+        &self.analyzer
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.segments
+            .iter()
+            .map(|segment| u64::from(segment.live_documents()))
+            .sum()
+    }
+
+    pub(crate) fn totals(&self) -> Totals {
+        self.segments.iter().map(IndexSegment::totals).sum()
+    }
+
+    /// Counts and sizes, read from the segments' footers.
+    pub fn stats(&self) -> Stats {
+        let totals = self.totals();
+        let fixed_bytes = self.manifest.encode().len() + files::MARKER_TEXT.len();
+        Stats {
+            documents: self.len(),
+            deleted: totals.documents - self.len(),
+            analyzer: self.analyzer.name().to_owned(),
+            shards: self.manifest.shards.len(),
+            segments: self.segments.len(),
+            terms: self.segments.iter().map(IndexSegment::term_count).sum(),
+            tokens: totals.text_tokens.saturating_add(totals.title_tokens),
+            bytes: self.manifest.files().map(|file| file.bytes).sum::<u64>() + fixed_bytes as u64,
+            stored: self.manifest.stored,
+            format: self.manifest.format,
+        }
+    }
+
+    /// The segment, by index, and the number there of the live document with this id.
+    pub(crate) fn locate(&self, id: &str) -> Result<Option<(usize, u32)>> {
+        let shards = &self.manifest.shards;
+        let shard = shard_of(id, shards.len());
+        let first: usize = shards[..shard].iter().map(Vec::len).sum();
+        for (number, segment) in self
+            .segments
+            .iter()
+            .enumerate()
+            .skip(first)
+            .take(shards[shard].len())
+        {
+            if let Some(doc) = segment.find(id.as_bytes()).blame(&segment.path)? {
+                return Ok(Some((number, doc)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn require_store(&self, purpose: impl FnOnce() -> String) -> Result<()> {
+        if self.manifest.stored {
+            Ok(())
+        } else {
+            Err(IndexError::NotStored(purpose()))
+        }
+    }
+
+    /// The stored document with this id.
+    pub fn document(&self, id: &str) -> Result<Option<StoredDocument>> {
+        self.require_store(|| "reading a document".into())?;
+        let Some((segment, doc)) = self.locate(id)? else {
+            return Ok(None);
+        };
+        let segment = &self.segments[segment];
+        let mut reader = StoreReader::new(segment);
+        let fields = reader.get(doc).blame(&segment.path)?;
+        Ok(Some(StoredDocument {
+            id: id.into(),
+            title: fields.title.into(),
+            url: fields.url.into(),
+            text: fields.text.into(),
+        }))
+    }
+
+    /// Every stored document, in batches that suit [`IndexWriter::add_batches`](crate::IndexWriter::add_batches).
+    pub fn stored_batches(&self) -> Result<impl Iterator<Item = StoredBatch<'_>> + Send> {
+        self.require_store(|| "reading an index's documents".into())?;
+        Ok(self.segments.iter().flat_map(|segment| {
+            let mut next = 0;
+            std::iter::from_fn(move || {
+                let start = next;
+                for _ in 0..BATCH_BLOCKS {
+                    // A damaged table ends the batch here, and reading the batch reports it.
+                    next = segment
+                        .store_block_of(next)
+                        .map_or(segment.documents(), |(block, _)| block.docs().end);
+                }
+                segment.release();
+                (start < next).then_some(StoredBatch {
+                    segment,
+                    docs: start..next,
+                })
+            })
+        }))
+    }
+
+    /// Visits each term in byte order with its documents' ids, in byte order, and its count in
+    /// each, title and text together.
+    pub fn for_each_term(
+        &self,
+        mut visit: impl FnMut(&str, &[(&str, u32)]) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let segments: Vec<&IndexSegment> = self.segments.iter().collect();
+        let (mut postings, mut docs) = (Vec::new(), Vec::new());
+        merged_terms(
+            &segments,
+            |term| term.to_string(),
+            |term, holders| {
+                postings.clear();
+                for &(number, extent) in holders {
+                    let segment = segments[number];
+                    let list = segment.list_at(extent).blame(&segment.path)?;
+                    list.for_each(0..segment.documents(), |doc, frequency| {
+                        docs.push((doc, frequency.total()))
+                    })
+                    .blame(&segment.path)?;
+                    for (doc, count) in docs
+                        .drain(..)
+                        .filter(|&(doc, _)| !segment.deleted.contains(doc))
+                    {
+                        postings.push((segment.id_text(doc).blame(&segment.path)?, count));
+                    }
+                }
+                postings.sort_unstable();
+                Ok(if postings.is_empty() {
+                    ControlFlow::Continue(())
+                } else {
+                    visit(&term.to_string(), &postings)
+                })
+            },
+        )
+    }
+}
+
+/// About half a megabyte of text.
+const BATCH_BLOCKS: usize = 16;
+
+/// Some of an index's stored documents, from [`Index::stored_batches`].
+pub struct StoredBatch<'a> {
+    segment: &'a IndexSegment,
+    docs: std::ops::Range<u32>,
+}
+
+impl StoredBatch<'_> {
+    /// Decompresses the documents and visits each.
+    pub fn read<E: From<IndexError>>(
+        self,
+        mut visit: impl FnMut(&Document<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Self { segment, docs } = self;
+        let mut reader = StoreReader::new(segment);
+        for doc in docs.filter(|&doc| !segment.deleted.contains(doc)) {
+            let (id, source) = (
+                segment.id_text(doc).blame(&segment.path)?,
+                segment.source(doc).blame(&segment.path)?,
+            );
+            let fields = reader.get(doc).blame(&segment.path)?;
+            visit(
+                &Document::new(id, fields.text)
+                    .title(fields.title)
+                    .url(fields.url)
+                    .source(source),
+            )?;
+        }
+        Ok(())
+    }
+}

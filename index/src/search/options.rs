@@ -1,0 +1,112 @@
+//! What a caller can ask of a search.
+
+use crate::error::{IndexError, Result};
+
+/// How to read the query.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Spaces separate words, `"quoted"` text must occur and a `-word` must not.
+    #[default]
+    Syntax,
+    /// Spaces separate words, and nothing else is special.
+    Words,
+    /// The whole query must occur in the title or the text, literally but for folding.
+    Exact,
+    /// The whole query's tokens must occur one after another.
+    Phrase,
+}
+
+/// The ranking formula.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scoring {
+    /// BM25 over title and text (BM25F).
+    #[default]
+    Bm25,
+    /// Classic TF-IDF: `√count · idf² / √length` for each term, over title and text together.
+    TfIdf,
+}
+
+/// The constants of [`Scoring::Bm25`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Weights {
+    /// How slowly repeats of a term stop counting.
+    pub k1: f32,
+    /// How much a long field is marked down, from 0 to 1.
+    pub b: f32,
+    /// An occurrence in the title, against one in the text.
+    pub title: f32,
+    /// `hybrid`: a pair of characters, against a single one.
+    pub pair: f32,
+    /// `hybrid` and `unigram`: a word in another script, against a single character.
+    pub word: f32,
+    /// `hybrid` and `unigram`: a factor for parts of question words such as 什么, which are rare
+    /// in documents without being the topic.
+    pub question: f32,
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self {
+            k1: 0.9,
+            b: 0.8,
+            title: 1.5,
+            pair: 0.5,
+            word: 1.5,
+            question: 0.25,
+        }
+    }
+}
+
+impl Weights {
+    pub(super) fn validate(&self) -> Result<()> {
+        let is_sane = |weight: &f32| (0.0..=1000.0).contains(weight);
+        if [self.k1, self.title, self.pair, self.word, self.question]
+            .iter()
+            .all(is_sane)
+            && (0.0..=1.0).contains(&self.b)
+        {
+            return Ok(());
+        }
+        Err(IndexError::BadOption(
+            "b must be from 0 to 1, and k1 and the other weights from 0 to 1000".into(),
+        ))
+    }
+}
+
+/// How to search. The default is the best ten hits, with snippets.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SearchOptions {
+    /// How to read the query.
+    pub mode: Mode,
+    /// Whether every word must occur.
+    pub all: bool,
+    /// The most hits to return; 0 means every hit.
+    pub limit: usize,
+    /// Whether hits get their [`Details`](crate::Details).
+    pub snippets: bool,
+    /// Whether to report how the query was analysed and each hit scored.
+    pub explain: bool,
+    /// The ranking formula.
+    pub scoring: Scoring,
+    /// Its constants.
+    pub weights: Weights,
+}
+
+impl Default for SearchOptions {
+    fn default() -> Self {
+        let (mode, scoring, weights) = Default::default();
+        Self {
+            mode,
+            all: false,
+            limit: 10,
+            snippets: true,
+            explain: false,
+            scoring,
+            weights,
+        }
+    }
+}

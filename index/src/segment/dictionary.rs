@@ -1,0 +1,290 @@
+//! Where is a term's list? Grams are found by two integer searches, words by one over strings.
+
+use super::footer::Section;
+use super::{IndexSegment, partition_point};
+use crate::codec::{Input, u32_at, u64_at};
+use crate::error::{Blame, Decoded, Result, ensure};
+use crate::postings::List;
+use crate::term::Term;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
+
+const GROUP_BYTES: usize = 16;
+const WORD_INDEX_BYTES: u64 = 16;
+
+/// Where a list lies in the file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Extent {
+    offset: u64,
+    pub bytes: u64,
+}
+
+/// The unread entries of one dictionary block.
+#[derive(Default)]
+struct Block<'a> {
+    entries: Input<'a>,
+    /// The gram before the next one; none in a block of words.
+    gram: Option<(u32, u32)>,
+    next_list: u64,
+}
+
+impl<'a> Block<'a> {
+    #[inline(always)]
+    fn next(&mut self) -> Decoded<Option<(Term<'a>, Extent)>> {
+        if self.entries.is_empty() {
+            return Ok(None);
+        }
+        let term = match &mut self.gram {
+            Some((first, second)) => {
+                *second = second.wrapping_add(self.entries.varint()? as u32);
+                Term::Gram(*first, *second)
+            }
+            None => Term::Word(self.entries.prefixed()?),
+        };
+        let extent = Extent {
+            offset: self.next_list,
+            bytes: self.entries.varint()?,
+        };
+        self.next_list = self.next_list.wrapping_add(extent.bytes);
+        Ok(Some((term, extent)))
+    }
+}
+
+/// The blocks of the grams that share a first character.
+#[derive(Default)]
+struct Group<'a> {
+    first: u32,
+    /// Each block's lowest second character, and how far before the index the block starts.
+    index: &'a [[u8; 8]],
+    index_offset: u64,
+}
+
+impl IndexSegment {
+    #[inline]
+    fn groups(&self) -> Decoded<&[[u8; GROUP_BYTES]]> {
+        Ok(self.section(Section::Groups)?.as_chunks().0)
+    }
+
+    #[inline]
+    fn group(&self, record: &[u8; GROUP_BYTES]) -> Decoded<Group<'_>> {
+        let index_offset = u64_at(record, 8);
+        let index = self
+            .pages
+            .bytes(index_offset, 8 * u64::from(u32_at(record, 4)))?
+            .as_chunks()
+            .0;
+        Ok(Group {
+            first: u32_at(record, 0),
+            index,
+            index_offset,
+        })
+    }
+
+    #[inline]
+    fn gram_block(&self, group: &Group<'_>, block: usize) -> Decoded<Block<'_>> {
+        let back = |block: usize| {
+            group
+                .index
+                .get(block)
+                .map_or(0, |entry| u64::from(u32_at(entry, 4)))
+        };
+        let start = group.index_offset.wrapping_sub(back(block));
+        let mut entries = Input(
+            self.pages
+                .bytes(start, back(block).wrapping_sub(back(block + 1)))?,
+        );
+        let next_list = start.wrapping_sub(entries.varint()?);
+        Ok(Block {
+            entries,
+            gram: Some((group.first, u32_at(&group.index[block], 0))),
+            next_list,
+        })
+    }
+
+    fn word_block_count(&self) -> u64 {
+        self.section_len(Section::WordIndex) / WORD_INDEX_BYTES
+    }
+
+    fn word_block_start(&self, block: u64) -> Decoded<u64> {
+        if block == self.word_block_count() {
+            return Ok(self.section_len(Section::WordBlocks));
+        }
+        Ok(u64_at(
+            self.record(Section::WordIndex, WORD_INDEX_BYTES, block)?,
+            0,
+        ))
+    }
+
+    fn word_block(&self, block: u64) -> Decoded<Block<'_>> {
+        let record = self.record(Section::WordIndex, WORD_INDEX_BYTES, block)?;
+        let entries = self.slice(
+            Section::WordBlocks,
+            u64_at(record, 0),
+            self.word_block_start(block + 1)?,
+        )?;
+        Ok(Block {
+            entries: Input(entries),
+            gram: None,
+            next_list: u64_at(record, 8),
+        })
+    }
+
+    #[inline]
+    pub fn list_at(&self, extent: Extent) -> Decoded<List<'_>> {
+        List::read(
+            self.pages.bytes(extent.offset, extent.bytes)?,
+            self.documents(),
+        )
+    }
+
+    pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
+        let Some(mut block) = self.block_for(term)? else {
+            return Ok(None);
+        };
+        while let Some((other, extent)) = block.next()? {
+            if other >= term {
+                return (other == term).then(|| self.list_at(extent)).transpose();
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn block_for(&self, term: Term<'_>) -> Decoded<Option<Block<'_>>> {
+        match term {
+            Term::Gram(first, second) => {
+                let groups = self.groups()?;
+                let Ok(at) = groups.binary_search_by_key(&first, |record| u32_at(record, 0)) else {
+                    return Ok(None);
+                };
+                let group = self.group(&groups[at])?;
+                let after = group
+                    .index
+                    .partition_point(|entry| u32_at(entry, 0) <= second);
+                after
+                    .checked_sub(1)
+                    .map(|block| self.gram_block(&group, block))
+                    .transpose()
+            }
+            Term::Word(word) => {
+                let after = partition_point(self.word_block_count(), |block| {
+                    Ok(self.word_block(block)?.entries.prefixed()? <= word)
+                })?;
+                after
+                    .checked_sub(1)
+                    .map(|block| self.word_block(block))
+                    .transpose()
+            }
+        }
+    }
+
+    /// The lists of all words that contain a fragment. Words are stored whole and together so that
+    /// one vectorised scan finds the few blocks worth decoding.
+    pub fn words_containing(&self, fragment: &[u8]) -> Decoded<Vec<List<'_>>> {
+        let words = self.section(Section::WordBlocks)?;
+        let finder = memchr::memmem::Finder::new(fragment);
+        let (mut lists, mut done) = (Vec::new(), 0);
+        while let Some(found) = words.get(done..).and_then(|rest| finder.find(rest)) {
+            let at = (done + found) as u64;
+            let after = partition_point(self.word_block_count(), |block| {
+                Ok(self.word_block_start(block)? <= at)
+            })?;
+            let end = self.word_block_start(after)?;
+            ensure(after > 0 && end > at, "the dictionary is out of order")?;
+            let mut block = self.word_block(after - 1)?;
+            while let Some((term, extent)) = block.next()? {
+                if matches!(term, Term::Word(word) if finder.find(word).is_some()) {
+                    lists.push(self.list_at(extent)?);
+                }
+            }
+            done = end as usize;
+        }
+        Ok(lists)
+    }
+
+    /// The grams, then the words.
+    pub fn terms(&self) -> Decoded<[Terms<'_>; 2]> {
+        let terms = |groups, word_blocks| Terms {
+            segment: self,
+            groups,
+            group: Group::default(),
+            word_blocks,
+            block: Block::default(),
+        };
+        Ok([
+            terms(self.groups()?, 0..0),
+            terms(&[], 0..self.word_block_count()),
+        ])
+    }
+}
+
+/// A segment's grams or its words, in order.
+pub(crate) struct Terms<'a> {
+    segment: &'a IndexSegment,
+    groups: &'a [[u8; GROUP_BYTES]],
+    /// The unread blocks of the current group.
+    group: Group<'a>,
+    word_blocks: std::ops::Range<u64>,
+    block: Block<'a>,
+}
+
+impl<'a> Terms<'a> {
+    pub fn next(&mut self) -> Decoded<Option<(Term<'a>, Extent)>> {
+        loop {
+            if let Some(entry) = self.block.next()? {
+                return Ok(Some(entry));
+            } else if !self.group.index.is_empty() {
+                self.block = self.segment.gram_block(&self.group, 0)?;
+                self.group.index = &self.group.index[1..];
+            } else if let Some(record) = self.groups.split_off_first() {
+                self.group = self.segment.group(record)?;
+            } else if let Some(block) = self.word_blocks.next() {
+                self.block = self.segment.word_block(block)?;
+            } else {
+                return Ok(None);
+            }
+        }
+    }
+}
+
+/// Visits each term of any of the segments once, with the segments (by index, rising) that hold it.
+/// `key` orders the terms, and must keep grams in their order and words in theirs.
+pub(crate) fn merged_terms<'a, K: Ord>(
+    segments: &[&'a IndexSegment],
+    key: impl Fn(Term<'a>) -> K,
+    mut visit: impl FnMut(Term<'a>, &[(usize, Extent)]) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let mut streams = Vec::new();
+    for segment in segments {
+        streams.extend(segment.terms().blame(&segment.path)?);
+    }
+    let mut heap = BinaryHeap::new();
+    let (mut spent, mut holders): (Vec<_>, Vec<_>) = (
+        (0..streams.len()).map(|stream| (stream, None)).collect(),
+        Vec::new(),
+    );
+    loop {
+        for (stream, before) in spent.drain(..) {
+            let path = &segments[stream / 2].path;
+            if let Some((term, extent)) = streams[stream].next().blame(path)? {
+                ensure(before < Some(term), "the dictionary is out of order").blame(path)?;
+                heap.push(Reverse((key(term), stream, term, extent)));
+            }
+        }
+        let Some(&Reverse((_, _, term, _))) = heap.peek() else {
+            return Ok(());
+        };
+        holders.clear();
+        while let Some(&Reverse((_, stream, _, extent))) =
+            heap.peek().filter(|next| next.0.2 == term)
+        {
+            heap.pop();
+            holders.push((stream / 2, extent));
+            spent.push((stream, Some(term)));
+        }
+        if visit(term, &holders)?.is_break() {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! The documents' own words: title, URL and text, compressed a block at a time.
+
+use super::footer::Section;
+use super::table::as_text;
+use super::{IndexSegment, partition_point};
+use crate::codec::{Input, Output, u32_at, u64_at};
+use crate::error::{Damage, Decoded, ensure};
+use std::io;
+
+/// A block closes at this size. Larger ones compress a little better and make each snippet slower.
+const BLOCK_BYTES: usize = 32 << 10;
+const LEVEL: i32 = 1;
+/// The most that Zstandard can expand: a run of 128 KiB takes four bytes.
+const MAX_RATIO: u64 = 32 << 10;
+
+#[derive(Clone, Copy)]
+pub(crate) struct StoredFields<'a> {
+    pub title: &'a str,
+    pub url: &'a str,
+    pub text: &'a str,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StoreBlock {
+    pub first_doc: u32,
+    pub documents: u32,
+    pub offset: u64,
+    bytes: u32,
+    plain_bytes: u32,
+}
+
+impl StoreBlock {
+    const BYTES: u64 = 24;
+
+    pub(super) fn encode(&self, out: &mut Output) {
+        for value in [self.first_doc, self.documents, self.bytes, self.plain_bytes] {
+            out.put(&value.to_le_bytes());
+        }
+        out.put(&self.offset.to_le_bytes());
+    }
+
+    fn decode(record: &[u8]) -> Self {
+        let [first_doc, documents, bytes, plain_bytes] =
+            std::array::from_fn(|field| u32_at(record, 4 * field));
+        Self {
+            first_doc,
+            documents,
+            offset: u64_at(record, 16),
+            bytes,
+            plain_bytes,
+        }
+    }
+
+    pub fn docs(&self) -> std::ops::Range<u32> {
+        self.first_doc..self.first_doc.saturating_add(self.documents)
+    }
+
+    /// Whether a merge should copy the block rather than fill it up.
+    pub fn is_full(&self) -> bool {
+        self.plain_bytes as usize >= BLOCK_BYTES
+    }
+}
+
+/// A thread's compression state, made on first use.
+#[derive(Default)]
+pub(crate) struct Compressor(Option<zstd::bulk::Compressor<'static>>);
+
+/// Compressed blocks waiting to be written, with documents and offsets counted from the first.
+#[derive(Default)]
+pub(crate) struct StoreWriter {
+    plain: Output,
+    open_documents: u32,
+    pub(super) bytes: Output,
+    pub(super) blocks: Vec<StoreBlock>,
+}
+
+impl StoreWriter {
+    pub fn memory(&self) -> usize {
+        self.plain.len() + self.bytes.len()
+    }
+
+    /// Gives back what a huge document took. Call it only when nothing is waiting.
+    pub fn shrink(&mut self) {
+        if self.plain.capacity() > 64 * BLOCK_BYTES {
+            *self = Self::default();
+        }
+    }
+
+    pub fn push(
+        &mut self,
+        fields: StoredFields<'_>,
+        compressor: &mut Compressor,
+    ) -> io::Result<()> {
+        let fields = [fields.title, fields.url, fields.text];
+        // Small neighbours should not pay for decompressing a huge document.
+        if fields.iter().map(|field| field.len()).sum::<usize>() > 4 * BLOCK_BYTES {
+            self.close_block(compressor)?;
+        }
+        fields
+            .iter()
+            .for_each(|field| self.plain.prefixed(field.as_bytes()));
+        self.open_documents += 1;
+        if self.plain.len() >= BLOCK_BYTES {
+            self.close_block(compressor)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn close_block(&mut self, compressor: &mut Compressor) -> io::Result<()> {
+        if self.open_documents == 0 {
+            return Ok(());
+        }
+        let compressor = match &mut compressor.0 {
+            Some(compressor) => compressor,
+            none => none.insert(zstd::bulk::Compressor::new(LEVEL)?),
+        };
+        let room = self
+            .bytes
+            .room(zstd::zstd_safe::compress_bound(self.plain.len()));
+        let bytes = compressor.compress_to_buffer(self.plain.bytes(), room)?;
+        let (documents, plain_bytes) = (
+            std::mem::take(&mut self.open_documents),
+            self.plain.len() as u32,
+        );
+        self.record(StoreBlock {
+            documents,
+            bytes: bytes as u32,
+            plain_bytes,
+            ..StoreBlock::default()
+        });
+        self.plain.clear();
+        Ok(())
+    }
+
+    /// Takes over another segment's block as it is.
+    pub fn copy(
+        &mut self,
+        block: StoreBlock,
+        bytes: &[u8],
+        compressor: &mut Compressor,
+    ) -> io::Result<()> {
+        self.close_block(compressor)?;
+        self.bytes.room(bytes.len()).copy_from_slice(bytes);
+        self.record(block);
+        Ok(())
+    }
+
+    fn record(&mut self, block: StoreBlock) {
+        let first_doc = self.blocks.last().map_or(0, |last| last.docs().end);
+        self.blocks.push(StoreBlock {
+            first_doc,
+            offset: self.bytes.len() as u64,
+            ..block
+        });
+        self.bytes.advance(block.bytes as usize);
+    }
+}
+
+impl IndexSegment {
+    fn store_block(&self, index: u64) -> Decoded<StoreBlock> {
+        self.record(Section::StoreIndex, StoreBlock::BYTES, index)
+            .map(StoreBlock::decode)
+    }
+
+    /// The block that holds a document, and its compressed bytes.
+    pub fn store_block_of(&self, doc: u32) -> Decoded<(StoreBlock, &[u8])> {
+        let blocks = self.section_len(Section::StoreIndex) / StoreBlock::BYTES;
+        let block = self.store_block(partition_point(blocks, |index| {
+            Ok(self.store_block(index)?.docs().end <= doc)
+        })?)?;
+        let is_sound = block.docs().contains(&doc)
+            && block.docs().end <= self.documents()
+            && u64::from(block.plain_bytes) <= u64::from(block.bytes) * MAX_RATIO;
+        ensure(is_sound, "the table of stored text is wrong")?;
+        Ok((block, self.pages.bytes(block.offset, block.bytes.into())?))
+    }
+}
+
+/// Keeps the last block decompressed, so it is fastest in rising order of document.
+pub(crate) struct StoreReader<'a> {
+    segment: &'a IndexSegment,
+    decompressor: Option<zstd::bulk::Decompressor<'static>>,
+    plain: Vec<u8>,
+    /// The documents from the one at `offset` to the end of the block.
+    ahead: std::ops::Range<u32>,
+    offset: usize,
+}
+
+impl<'a> StoreReader<'a> {
+    pub fn new(segment: &'a IndexSegment) -> Self {
+        Self {
+            segment,
+            decompressor: None,
+            plain: Vec::new(),
+            ahead: 0..0,
+            offset: 0,
+        }
+    }
+
+    pub fn get(&mut self, doc: u32) -> Decoded<StoredFields<'_>> {
+        if !self.ahead.contains(&doc) {
+            self.ahead = 0..0;
+            let (block, bytes) = self.segment.store_block_of(doc)?;
+            let unreadable = Damage("stored text does not decompress");
+            self.plain.clear();
+            self.plain
+                .try_reserve(block.plain_bytes as usize)
+                .map_err(|_| unreadable)?;
+            let decompressor = self.decompressor.get_or_insert_default();
+            decompressor
+                .decompress_to_buffer(bytes, &mut self.plain)
+                .map_err(|_| unreadable)?;
+            (self.ahead, self.offset) = (block.docs(), 0);
+        }
+        let mut input = Input(&self.plain[self.offset..]);
+        for _ in 0..3 * (doc - self.ahead.start) {
+            input.prefixed()?;
+        }
+        (self.ahead.start, self.offset) = (doc, self.plain.len() - input.0.len());
+        let mut field = || as_text(input.prefixed()?);
+        Ok(StoredFields {
+            title: field()?,
+            url: field()?,
+            text: field()?,
+        })
+    }
+}

@@ -1,0 +1,243 @@
+//! What is known of each document without decompressing it: id, lengths, content hash and source.
+
+use super::footer::{Section, Totals};
+use super::{IndexSegment, partition_point};
+use crate::codec::{u32_at, u64_at};
+use crate::error::{Damage, Decoded};
+use rayon::slice::ParallelSliceMut;
+use std::ops::Range;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a> {
+    pub id: &'a [u8],
+    pub source: &'a [u8],
+    pub hash: u64,
+    pub text_tokens: u32,
+    pub title_tokens: u32,
+}
+
+/// Byte strings laid end to end.
+#[derive(Default)]
+struct Strings {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+}
+
+impl Strings {
+    fn push(&mut self, string: &[u8]) {
+        self.bytes.extend_from_slice(string);
+        self.ends.push(self.bytes.len() as u32);
+    }
+
+    fn get(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.bytes[start as usize..self.ends[index] as usize]
+    }
+}
+
+/// The table while it is being built. Writers keep it under 4 GiB.
+#[derive(Default)]
+pub(crate) struct DocumentTable {
+    ids: Strings,
+    sources: Strings,
+    source_numbers: Vec<u32>,
+    hashes: Vec<u64>,
+    text_lengths: Vec<u32>,
+    title_lengths: Vec<u32>,
+}
+
+impl DocumentTable {
+    pub fn len(&self) -> u32 {
+        self.hashes.len() as u32
+    }
+
+    pub fn memory(&self) -> usize {
+        self.ids.bytes.len() + self.sources.bytes.len() + 32 * self.hashes.len()
+    }
+
+    pub fn push(&mut self, row: Row<'_>) {
+        // Records of one file arrive together, so they share one copy of its path.
+        if self
+            .source_numbers
+            .last()
+            .is_none_or(|&last| self.sources.get(last as usize) != row.source)
+        {
+            self.sources.push(row.source);
+        }
+        self.source_numbers.push(self.sources.ends.len() as u32 - 1);
+        self.ids.push(row.id);
+        self.hashes.push(row.hash);
+        self.text_lengths.push(row.text_tokens);
+        self.title_lengths.push(row.title_tokens);
+    }
+
+    pub fn id(&self, doc: u32) -> &[u8] {
+        self.ids.get(doc as usize)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.hashes.len()).map(|doc| Row {
+            id: self.ids.get(doc),
+            source: self.sources.get(self.source_numbers[doc] as usize),
+            hash: self.hashes[doc],
+            text_tokens: self.text_lengths[doc],
+            title_tokens: self.title_lengths[doc],
+        })
+    }
+
+    /// The documents in byte order of id.
+    pub fn id_order(&self) -> Vec<u32> {
+        let mut order: Vec<u32> = (0..self.len()).collect();
+        order.par_sort_by_key(|&doc| self.id(doc));
+        order
+    }
+
+    pub(super) fn totals(&self) -> Totals {
+        self.rows()
+            .map(|row| Totals::of_document(row.text_tokens, row.title_tokens))
+            .sum()
+    }
+
+    pub(super) fn encode<E>(
+        &self,
+        id_order: &[u32],
+        mut write: impl FnMut(Section, &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for (section, values) in [
+            (Section::TextLengths, &self.text_lengths[..]),
+            (Section::TitleLengths, &self.title_lengths),
+            (Section::IdEnds, &self.ids.ends),
+            (Section::IdOrder, id_order),
+            (Section::SourceNumbers, &self.source_numbers),
+            (Section::SourceEnds, &self.sources.ends),
+        ] {
+            write(
+                section,
+                values
+                    .iter()
+                    .map(|value| value.to_le_bytes())
+                    .collect::<Vec<_>>()
+                    .as_flattened(),
+            )?;
+        }
+        write(
+            Section::Hashes,
+            self.hashes
+                .iter()
+                .map(|hash| hash.to_le_bytes())
+                .collect::<Vec<_>>()
+                .as_flattened(),
+        )?;
+        write(Section::Ids, &self.ids.bytes)?;
+        write(Section::Sources, &self.sources.bytes)
+    }
+}
+
+/// Token counts of a range of documents; any other document reads as empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Lengths<'a> {
+    first: u32,
+    text: &'a [[u8; 4]],
+    title: &'a [[u8; 4]],
+}
+
+impl Lengths<'_> {
+    #[inline(always)]
+    pub fn text(&self, doc: u32) -> u32 {
+        self.of(self.text, doc)
+    }
+
+    #[inline(always)]
+    pub fn title(&self, doc: u32) -> u32 {
+        self.of(self.title, doc)
+    }
+
+    #[inline(always)]
+    fn of(&self, lengths: &[[u8; 4]], doc: u32) -> u32 {
+        lengths
+            .get(doc.wrapping_sub(self.first) as usize)
+            .map_or(0, |bytes| u32::from_le_bytes(*bytes))
+    }
+}
+
+impl IndexSegment {
+    #[inline]
+    fn number(&self, section: Section, index: u32) -> Decoded<u32> {
+        Ok(u32_at(self.record(section, 4, index.into())?, 0))
+    }
+
+    #[inline]
+    fn string(&self, ends: Section, bytes: Section, index: u32) -> Decoded<&[u8]> {
+        let start = index
+            .checked_sub(1)
+            .map_or(Ok(0), |before| self.number(ends, before))?;
+        self.slice(bytes, start.into(), self.number(ends, index)?.into())
+    }
+
+    #[inline]
+    pub fn id(&self, doc: u32) -> Decoded<&[u8]> {
+        self.string(Section::IdEnds, Section::Ids, doc)
+    }
+
+    pub fn id_text(&self, doc: u32) -> Decoded<&str> {
+        as_text(self.id(doc)?)
+    }
+
+    pub fn source(&self, doc: u32) -> Decoded<&str> {
+        as_text(self.string(
+            Section::SourceEnds,
+            Section::Sources,
+            self.number(Section::SourceNumbers, doc)?,
+        )?)
+    }
+
+    pub fn content_hash(&self, doc: u32) -> Decoded<u64> {
+        Ok(u64_at(self.record(Section::Hashes, 8, doc.into())?, 0))
+    }
+
+    #[inline]
+    pub fn lengths(&self, docs: Range<u32>) -> Decoded<Lengths<'_>> {
+        let (start, end) = (4 * u64::from(docs.start), 4 * u64::from(docs.end));
+        Ok(Lengths {
+            first: docs.start,
+            text: self.slice(Section::TextLengths, start, end)?.as_chunks().0,
+            title: self.slice(Section::TitleLengths, start, end)?.as_chunks().0,
+        })
+    }
+
+    pub fn row(&self, doc: u32) -> Decoded<Row<'_>> {
+        Ok(Row {
+            id: self.id_text(doc)?.as_bytes(),
+            source: self.source(doc)?.as_bytes(),
+            hash: self.content_hash(doc)?,
+            text_tokens: self.number(Section::TextLengths, doc)?,
+            title_tokens: self.number(Section::TitleLengths, doc)?,
+        })
+    }
+
+    /// The document that has this place in byte order of id, and its id.
+    pub fn in_id_order(&self, place: u32) -> Decoded<(u32, &[u8])> {
+        let doc = self.number(Section::IdOrder, place)?;
+        let id = self.id(doc).ok().filter(|_| doc < self.documents());
+        Ok((doc, id.ok_or(Damage("the table of ids is unreadable"))?))
+    }
+
+    /// The live document with this id.
+    pub fn find(&self, id: &[u8]) -> Decoded<Option<u32>> {
+        let first = partition_point(self.documents().into(), |place| {
+            Ok(self.in_id_order(place as u32)?.1 < id)
+        })?;
+        for place in first as u32..self.documents() {
+            match self.in_id_order(place)? {
+                (_, other) if other != id => break,
+                (doc, _) if !self.deleted.contains(doc) => return Ok(Some(doc)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+pub(super) fn as_text(bytes: &[u8]) -> Decoded<&str> {
+    simdutf8::basic::from_utf8(bytes).map_err(|_| Damage("a string is not UTF-8"))
+}

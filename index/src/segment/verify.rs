@@ -1,0 +1,110 @@
+//! Is a segment's structure sound? Checksums catch accidents; this catches a faulty writer.
+
+use super::{IndexSegment, StoreReader, Totals, merged_terms};
+use crate::error::{Blame, Decoded, Result, ensure};
+use crate::postings::{Frequency, List};
+use crate::shard_of;
+use crate::term::{ALONE, GRAM_CHARACTERS, Term};
+use std::ops::ControlFlow;
+
+/// Far above what a document may hold, and low enough that no sum of two overflows.
+const LIMIT: u32 = 1 << 30;
+/// Lists read between two releases of the segment's memory.
+const RELEASE_EVERY: u64 = 1 << 16;
+
+impl IndexSegment {
+    /// Visits a list's documents, each proved to exist, to be in order and to have sane counts.
+    pub fn visit_checked(
+        &self,
+        list: &List<'_>,
+        mut visit: impl FnMut(u32, Frequency, &[u32]),
+    ) -> Result<()> {
+        let (mut next, mut seen, mut is_sound) = (0, 0, true);
+        let visited = list.for_each_with_gaps(|doc, frequency, gaps| {
+            is_sound &= (next..self.documents()).contains(&doc)
+                && frequency.text.max(frequency.title) <= LIMIT
+                && (1..=LIMIT).contains(&frequency.total())
+                && gaps.iter().all(|&gap| gap < LIMIT);
+            if is_sound {
+                visit(doc, frequency, gaps);
+                (next, seen) = (doc + 1, seen + 1);
+            }
+        });
+        visited
+            .and(ensure(
+                is_sound && seen == list.len,
+                "a list is out of order or miscounted",
+            ))
+            .blame(&self.path)
+    }
+
+    pub fn verify_checksums(&self) -> Result<()> {
+        self.pages.verify_all().blame(&self.path)
+    }
+
+    /// Checks everything; the segment belongs to shard number `shard` of `shards`.
+    pub fn verify(&self, shard: usize, shards: usize, stored: bool) -> Result<()> {
+        self.verify_checksums()?;
+        self.verify_documents(shard, shards, stored)
+            .blame(&self.path)?;
+        let mut terms = 0u64;
+        merged_terms(
+            &[self],
+            |term| term,
+            |term, holders| {
+                self.visit_checked(&self.list_at(holders[0].1).blame(&self.path)?, |_, _, _| {})?;
+                let is_character =
+                    |code| GRAM_CHARACTERS.contains(&code) && char::from_u32(code).is_some();
+                let is_text = match term {
+                    Term::Gram(first, second) => {
+                        is_character(first) && (second == ALONE || is_character(second))
+                    }
+                    Term::Word(word) => super::table::as_text(word).is_ok(),
+                };
+                ensure(
+                    is_text && self.list(term).blame(&self.path)?.is_some(),
+                    "a term cannot be looked up",
+                )
+                .blame(&self.path)?;
+                terms += 1;
+                if terms.is_multiple_of(RELEASE_EVERY) {
+                    self.release();
+                }
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        ensure(terms == self.term_count(), "the number of terms is wrong").blame(&self.path)
+    }
+
+    fn verify_documents(&self, shard: usize, shards: usize, stored: bool) -> Decoded<()> {
+        let mut reader = StoreReader::new(self);
+        let totals = (0..self.documents()).map(|doc| {
+            ensure(
+                shard_of(self.id_text(doc)?, shards) == shard,
+                "a document is in the wrong shard",
+            )?;
+            if stored {
+                reader.get(doc)?;
+            }
+            self.row(doc)
+                .map(|row| Totals::of_document(row.text_tokens, row.title_tokens))
+        });
+        ensure(
+            totals.sum::<Decoded<Totals>>()? == self.totals(),
+            "its totals are wrong",
+        )?;
+        let (mut before, mut last_live) = (None, None);
+        for place in 0..self.documents() {
+            let (doc, id) = self.in_id_order(place)?;
+            ensure(
+                before.replace((id, doc)) < Some((id, doc)),
+                "the table of ids is out of order",
+            )?;
+            ensure(
+                self.deleted.contains(doc) || last_live.replace(id) != Some(id),
+                "an id occurs twice",
+            )?;
+        }
+        Ok(())
+    }
+}

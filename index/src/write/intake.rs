@@ -1,0 +1,125 @@
+//! One thread's way into a writer.
+
+use super::revision::{Claim, Revision};
+use crate::build::{ChunkBuilder, ShardBuffer, Workspace};
+use crate::error::{IndexError, Result};
+use crate::{Document, shard_of};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use zici_analyzers::Analyzer;
+
+const MAX_DOCUMENT_BYTES: usize = 1 << 30;
+const MAX_ID_BYTES: usize = 1 << 16;
+
+/// What a thread keeps from one batch to the next.
+pub(super) struct Worker {
+    builders: Vec<ChunkBuilder>,
+    workspace: Workspace,
+    pub claims: Vec<Claim>,
+    pub bytes: u64,
+    /// Content waiting in the builders, which a tiny budget must not overlook.
+    unsealed_bytes: usize,
+}
+
+impl Worker {
+    pub fn new(shards: usize) -> Self {
+        let builders = (0..shards).map(|_| ChunkBuilder::default()).collect();
+        Self {
+            builders,
+            workspace: Workspace::default(),
+            claims: Vec::new(),
+            bytes: 0,
+            unsealed_bytes: 0,
+        }
+    }
+
+    pub fn seal_all(&mut self, shared: &Shared<'_>) -> Result<()> {
+        self.unsealed_bytes = 0;
+        (0..self.builders.len()).try_for_each(|shard| self.seal(shard, shared))
+    }
+
+    fn seal(&mut self, shard: usize, shared: &Shared<'_>) -> Result<()> {
+        let builder = &mut self.builders[shard];
+        if !builder.is_empty() {
+            let memory = shared.buffers[shard].absorb(
+                shared.dir,
+                builder,
+                &mut self.workspace,
+                shared.threads,
+            )?;
+            shared.used.fetch_add(memory, Relaxed);
+        }
+        Ok(())
+    }
+}
+
+/// What all threads of a writer see.
+pub(super) struct Shared<'a> {
+    pub dir: &'a Path,
+    pub analyzer: &'a dyn Analyzer,
+    pub store: bool,
+    pub threads: usize,
+    pub revision: &'a Revision,
+    pub buffers: &'a [ShardBuffer],
+    pub used: &'a AtomicUsize,
+    pub budget: usize,
+}
+
+impl Shared<'_> {
+    pub fn is_full(&self) -> bool {
+        self.used.load(Relaxed) >= self.budget
+    }
+}
+
+/// Takes the documents of one batch, in [`IndexWriter::add_batches`](crate::IndexWriter::add_batches).
+pub struct Intake<'a> {
+    pub(super) shared: &'a Shared<'a>,
+    pub(super) worker: &'a mut Worker,
+    /// The next document's place in the input.
+    pub(super) sequence: u64,
+    pub(super) is_broken: &'a AtomicBool,
+}
+
+impl Intake<'_> {
+    /// As [`IndexWriter::add`](crate::IndexWriter::add).
+    pub fn add(&mut self, document: &Document<'_>) -> Result<()> {
+        let (shared, worker) = (self.shared, &mut *self.worker);
+        let refuse = |cause| IndexError::BadDocument {
+            id: document.id.chars().take(200).collect(),
+            cause,
+        };
+        if document.id.len().max(document.source.len()) > MAX_ID_BYTES {
+            return Err(refuse("its id or source is longer than 64 KiB"));
+        } else if document.content_bytes() > MAX_DOCUMENT_BYTES {
+            return Err(refuse("it is larger than 1 GiB; split it"));
+        }
+        self.sequence += 1;
+        let (shard, hash) = (
+            shard_of(document.id, shared.buffers.len()),
+            document.content_hash(),
+        );
+        let claim = shared
+            .revision
+            .claim(shard, document.id, hash, self.sequence)?;
+        if !claim.is_some_and(|claim| claim.is_unchanged) {
+            let store = shared.store.then_some(&mut worker.workspace);
+            worker.builders[shard]
+                .add(document, (self.sequence, hash), shared.analyzer, store)
+                .map_err(refuse)?;
+            worker.unsealed_bytes += document.content_bytes() + 1;
+        }
+        worker.bytes += document.content_bytes() as u64;
+        if let Some(claim) = claim {
+            worker.claims.push(claim);
+            shared.used.fetch_add(3 * size_of::<Claim>(), Relaxed);
+        }
+        let sealed = if worker.unsealed_bytes >= shared.budget / 2 {
+            worker.seal_all(shared)
+        } else if worker.builders[shard].is_full(shared.buffers.len()) {
+            worker.seal(shard, shared)
+        } else {
+            Ok(())
+        };
+        sealed.inspect_err(|_| self.is_broken.store(true, Relaxed))
+    }
+}

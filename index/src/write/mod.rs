@@ -1,0 +1,369 @@
+//! Building and updating an index: everything a writer does becomes one atomic commit.
+
+mod commit;
+mod intake;
+mod merge;
+mod options;
+mod policy;
+mod revision;
+
+pub use intake::Intake;
+pub use options::{Summary, WriteOptions};
+
+use crate::build::ShardBuffer;
+use crate::directory::{AnalyzerRecord, FORMAT, LockedDirectory, Manifest};
+use crate::error::{IndexError, Result};
+use crate::{Document, Index, shard_of};
+use commit::Compaction;
+use intake::{Shared, Worker};
+use policy::Goal;
+use rayon::prelude::*;
+use revision::Revision;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use zici_analyzers::Analyzer;
+
+/// A document's place in the input is its batch's number, then its own within the batch.
+const BATCH_SHIFT: u32 = 28;
+
+/// The one writer of an index. Nothing it does is visible until [`commit`](Self::commit);
+/// dropping it instead leaves the index as it was.
+pub struct IndexWriter {
+    state: State,
+    workers: Vec<Worker>,
+    pool: Arc<rayon::ThreadPool>,
+    /// The place in the input of the last document or deletion.
+    sequence: u64,
+    /// After a failed write some documents may be lost, so nothing may be committed.
+    is_broken: AtomicBool,
+    // Last, so that segments are closed before their files are removed.
+    directory: LockedDirectory,
+}
+
+struct State {
+    analyzer: Arc<dyn Analyzer>,
+    /// The commit being replaced, or an empty one for a new index.
+    manifest: Manifest,
+    goal: Goal,
+    revision: Revision,
+    buffers: Vec<ShardBuffer>,
+    used: AtomicUsize,
+    budget: usize,
+    threads: usize,
+    documents_before: u64,
+}
+
+impl State {
+    fn shared<'a>(&'a self, dir: &'a Path) -> Shared<'a> {
+        let Self {
+            revision,
+            buffers,
+            used,
+            ..
+        } = self;
+        Shared {
+            dir,
+            analyzer: &*self.analyzer,
+            store: self.manifest.stored,
+            threads: self.threads,
+            revision,
+            buffers,
+            used,
+            budget: self.budget,
+        }
+    }
+}
+
+impl IndexWriter {
+    /// Starts a new index in a new or empty directory. If the directory holds an index, that one
+    /// stays whole and searchable until the commit replaces it.
+    pub fn create(
+        dir: impl AsRef<Path>,
+        analyzer: Arc<dyn Analyzer>,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        let shards = options.checked_shards()?;
+        let directory = LockedDirectory::acquire(dir.as_ref())?;
+        let record = AnalyzerRecord::of(&*analyzer).write(&directory.path)?;
+        let manifest = Manifest {
+            format: FORMAT,
+            analyzer: record,
+            stored: options.store,
+            shards: vec![Vec::new(); shards],
+        };
+        let empty = Index {
+            dir: directory.path.clone(),
+            manifest,
+            analyzer,
+            segments: Vec::new(),
+        };
+        Self::new(directory, empty, Goal::Build, options)
+    }
+
+    /// Opens an index for updating. It keeps its own analyzer, `shards` and `store`.
+    pub fn open(dir: impl AsRef<Path>, options: &WriteOptions) -> Result<Self> {
+        Self::reopen(dir.as_ref(), None, options)
+    }
+
+    /// As [`open`](Self::open), given the analyzer that built the index. Any other is refused.
+    pub fn open_with(
+        dir: impl AsRef<Path>,
+        analyzer: Arc<dyn Analyzer>,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        Self::reopen(dir.as_ref(), Some(analyzer), options)
+    }
+
+    fn reopen(
+        dir: &Path,
+        analyzer: Option<Arc<dyn Analyzer>>,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        if !Index::exists(dir) {
+            return Err(IndexError::NotAnIndex(dir.to_owned()));
+        }
+        let directory = LockedDirectory::acquire(dir)?;
+        Self::new(
+            directory,
+            Index::load(dir, analyzer.as_ref())?,
+            Goal::Update,
+            options,
+        )
+    }
+
+    fn new(
+        directory: LockedDirectory,
+        index: Index,
+        goal: Goal,
+        options: &WriteOptions,
+    ) -> Result<Self> {
+        let (threads, budget) = options.threads_and_buffer();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| {
+            IndexError::BadOption(format!("cannot start {threads} threads: {error}"))
+        })?;
+        let documents_before = index.len();
+        let Index {
+            manifest,
+            analyzer,
+            segments,
+            ..
+        } = index;
+        let mut segments = segments.into_iter();
+        let revision = Revision::new(
+            manifest
+                .shards
+                .iter()
+                .map(|shard| segments.by_ref().take(shard.len()).collect())
+                .collect(),
+        );
+        let buffers = manifest
+            .shards
+            .iter()
+            .map(|_| ShardBuffer::default())
+            .collect();
+        Ok(Self {
+            workers: (0..threads)
+                .map(|_| Worker::new(manifest.shards.len()))
+                .collect(),
+            state: State {
+                analyzer,
+                manifest,
+                goal,
+                revision,
+                buffers,
+                used: AtomicUsize::new(0),
+                budget,
+                threads,
+                documents_before,
+            },
+            pool: Arc::new(pool),
+            sequence: 0,
+            is_broken: AtomicBool::new(false),
+            directory,
+        })
+    }
+
+    /// Adds a document, in place of any earlier one with its id. An unchanged one costs only its hash.
+    pub fn add(&mut self, document: &Document<'_>) -> Result<()> {
+        let shared = self.state.shared(&self.directory.path);
+        let mut intake = Intake {
+            shared: &shared,
+            worker: &mut self.workers[0],
+            sequence: self.sequence,
+            is_broken: &self.is_broken,
+        };
+        intake.add(document)?;
+        self.sequence = intake.sequence;
+        if shared.is_full() {
+            self.flush()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// As [`add`](Self::add) for each document in turn, but on all threads.
+    pub fn add_all(&mut self, mut documents: &[Document<'_>]) -> Result<()> {
+        let batches = std::iter::from_fn(|| {
+            let mut bytes = 0;
+            let is_enough = |document: &Document<'_>| {
+                bytes += document.content_bytes() + 64;
+                bytes >= 256 << 10
+            };
+            let len = documents
+                .iter()
+                .position(is_enough)
+                .map_or(documents.len(), |last| last + 1);
+            documents.split_off(..len).filter(|batch| !batch.is_empty())
+        });
+        self.add_batches(batches, |batch, intake| {
+            batch.iter().try_for_each(|document| intake.add(document))
+        })
+    }
+
+    /// Adds a stream of any size. Threads take batches in turn and `read` each into documents, so
+    /// parsing runs in parallel too; about a megabyte makes a good batch. The result is that of
+    /// adding the documents in order. The first error stops all threads.
+    pub fn add_batches<B, E: From<IndexError> + Send>(
+        &mut self,
+        batches: impl Iterator<Item = B> + Send,
+        read: impl Fn(B, &mut Intake<'_>) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let source = Mutex::new((batches.fuse(), self.sequence >> BATCH_SHIFT));
+        let (is_done, pool) = (AtomicBool::new(false), self.pool.clone());
+        let next_batch = || {
+            let (batches, number) = &mut *source.lock().unwrap_or_else(PoisonError::into_inner);
+            *number += 1;
+            batches.next().map(|batch| (batch, *number << BATCH_SHIFT))
+        };
+        while !is_done.load(Relaxed) {
+            let shared = self.state.shared(&self.directory.path);
+            let work = |worker: &mut Worker| {
+                while !is_done.load(Relaxed) && !shared.is_full() {
+                    let Some((batch, sequence)) = next_batch() else {
+                        is_done.store(true, Relaxed);
+                        break;
+                    };
+                    let mut intake = Intake {
+                        shared: &shared,
+                        worker,
+                        sequence,
+                        is_broken: &self.is_broken,
+                    };
+                    read(batch, &mut intake).inspect_err(|_| is_done.store(true, Relaxed))?;
+                }
+                Ok::<(), E>(())
+            };
+            let worked = pool.install(|| {
+                self.workers
+                    .par_iter_mut()
+                    .with_max_len(1)
+                    .try_for_each(work)
+            });
+            self.sequence =
+                (source.lock().unwrap_or_else(PoisonError::into_inner).1 + 1) << BATCH_SHIFT;
+            worked?;
+            if shared.is_full() {
+                self.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the document with this id. Returns whether the last commit had one.
+    pub fn delete(&mut self, id: &str) -> Result<bool> {
+        self.sequence += 1;
+        self.state
+            .revision
+            .delete(shard_of(id, self.state.buffers.len()), id, self.sequence)
+    }
+
+    /// Removes each committed document that this writer was not given again and whose
+    /// [`source`](Document::source) `is_covered`: it has gone from a place that was just read.
+    pub fn delete_unseen(&mut self, is_covered: impl FnMut(&str) -> bool) -> Result<()> {
+        self.flush()?;
+        self.state.revision.delete_unseen(is_covered)
+    }
+
+    /// Makes the commit merge each shard into as few segments as `memory` allows, without their
+    /// deleted documents. Scores are then those of a fresh build.
+    pub fn merge_all(&mut self) {
+        self.state.goal = Goal::Full;
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        let Self {
+            state,
+            workers,
+            directory,
+            ..
+        } = self;
+        let flushed = self.pool.install(|| {
+            let shared = state.shared(&directory.path);
+            workers
+                .par_iter_mut()
+                .try_for_each(|worker| worker.seal_all(&shared))?;
+            state.revision.settle(
+                workers
+                    .iter_mut()
+                    .flat_map(|worker| std::mem::take(&mut worker.claims))
+                    .collect(),
+            )?;
+            let implies_characters = state
+                .analyzer
+                .config()
+                .is_some_and(|config| config.is_plain_hybrid());
+            state.used.store(0, Relaxed);
+            state
+                .revision
+                .flush(&directory.path, &mut state.buffers, implies_characters)
+        });
+        flushed.inspect_err(|_| self.is_broken.store(true, Relaxed))
+    }
+
+    /// Publishes every change at once. When this returns, the commit survives a crash.
+    pub fn commit(mut self) -> Result<Summary> {
+        if self.is_broken.load(Relaxed) {
+            return Err(IndexError::Interrupted(self.directory.path.clone()));
+        }
+        self.flush()?;
+        let bytes = self.workers.drain(..).map(|worker| worker.bytes).sum();
+        let State {
+            revision,
+            manifest,
+            goal,
+            budget,
+            ..
+        } = &mut self.state;
+        revision.drop_repeated_ids()?;
+        let compaction = Compaction {
+            dir: &self.directory.path,
+            goal: *goal,
+            memory: *budget,
+            stored: manifest.stored,
+        };
+        let (mut shards, mut documents) = (Vec::new(), 0);
+        for shard in std::mem::take(&mut revision.shards) {
+            let (entries, live) = self.pool.install(|| compaction.finish(shard))?;
+            shards.push(entries);
+            documents += live;
+        }
+        let next = Manifest {
+            format: FORMAT,
+            shards,
+            ..manifest.clone()
+        };
+        if Manifest::read(&self.directory.path).ok().as_ref() != Some(&next) {
+            self.directory.publish(&next)?;
+        }
+        let added =
+            (documents + revision.summary.deleted).saturating_sub(self.state.documents_before);
+        Ok(Summary {
+            documents,
+            added,
+            bytes,
+            ..self.state.revision.summary
+        })
+    }
+}
