@@ -1,5 +1,6 @@
 //! The `zici` binary: arguments, progress and printing over the zici libraries.
 
+mod analyzer;
 mod commands;
 mod input;
 mod output;

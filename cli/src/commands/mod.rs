@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, a call into the libraries, and its printing.
 
+mod analyze;
 mod extract;
 
 /// How a command that did not fail ended.
@@ -13,6 +14,8 @@ pub enum Outcome {
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Show the tokens that an analyzer makes of a text
+    Analyze(analyze::Args),
     /// Show the documents that zici reads from files, records and web pages
     Extract(extract::Args),
 }
@@ -20,6 +23,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Outcome> {
         match self {
+            Self::Analyze(args) => analyze::run(args),
             Self::Extract(args) => extract::run(args),
         }
     }

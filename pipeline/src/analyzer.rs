@@ -1,0 +1,215 @@
+//! Builds an analyzer from a name or a TOML file, and the dictionaries and stop lists on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+use zici_analyzers::{
+    Analyzer, AnalyzerConfig, AnalyzerError, Folds, NAMES, Tokenizer, builtin_stop_list,
+};
+use zici_corpora::ReadError;
+
+/// Why an analyzer could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// Neither a built-in analyzer nor a file has this name.
+    #[error("unknown analyzer {0:?}; use one of {names}, or the path of a TOML file", names = NAMES.join(", "))]
+    Unknown(String),
+    /// A file could not be read.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// A file has bytes that are not text, so a word in it would silently never match.
+    #[error("{}: line {line}: some bytes are not valid {encoding}; save the file as UTF-8", .path.display())]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// The first damaged line, counted from 1.
+        line: usize,
+        /// The encoding that the rest of it has.
+        encoding: &'static str,
+    },
+    /// A TOML file has bad syntax, an unknown key or a value of the wrong type.
+    #[error("{}: line {line}: {message}", .path.display())]
+    Toml {
+        /// The file.
+        path: PathBuf,
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong.
+        message: String,
+    },
+    /// A dictionary or a pattern is not valid, or does not suit the tokenizer.
+    #[error("{}: {cause}", .path.display())]
+    Invalid {
+        /// The file that holds it.
+        path: PathBuf,
+        /// What is wrong.
+        cause: AnalyzerError,
+    },
+    /// `maxmatch` was given no words to match.
+    #[error("maxmatch needs a dictionary; give it a list of words with --user-dict")]
+    NoDictionary,
+}
+
+/// Loads the analyzer that `spec` names: a built-in one, or the path of a TOML file.
+///
+/// Each of `stop_words` is a file, or `zh` or `en` for a built-in list. Files may be in any encoding.
+///
+/// ```
+/// let analyzer = zici_pipeline::load_analyzer("jieba", &[], &["zh".into()])?;
+/// let terms: Vec<String> = analyzer.tokens("北京的秋天").into_iter().map(|token| token.text).collect();
+/// assert_eq!(terms, ["北京", "秋天"]);
+/// # Ok::<(), zici_pipeline::LoadError>(())
+/// ```
+pub fn load_analyzer(
+    spec: &str,
+    user_dicts: &[PathBuf],
+    stop_words: &[PathBuf],
+) -> Result<Arc<dyn Analyzer>, LoadError> {
+    let path = Path::new(spec);
+    let mut config = match AnalyzerConfig::named(spec) {
+        Ok(config) => config,
+        Err(_) if path.exists() || path.extension().is_some() => read_definition(path)?,
+        Err(_) => return Err(LoadError::Unknown(spec.to_owned())),
+    };
+    add_lists(&mut config, Path::new(""), user_dicts, stop_words)?;
+    if config.tokenizer() == Tokenizer::MaxMatch && !config.has_dictionary() {
+        return Err(LoadError::NoDictionary);
+    }
+    config.build().map_err(invalid(path))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Definition {
+    tokenizer: Tokenizer,
+    name: Option<String>,
+    #[serde(default)]
+    folds: FoldChanges,
+    #[serde(default)]
+    dictionaries: Vec<PathBuf>,
+    #[serde(default)]
+    words: Vec<String>,
+    #[serde(default)]
+    stop_lists: Vec<PathBuf>,
+    #[serde(default)]
+    stop_words: Vec<String>,
+    #[serde(default)]
+    keep: Vec<String>,
+    #[serde(default)]
+    drop: Vec<String>,
+}
+
+/// What is not named stays as `all` has it, or else as the tokenizer does.
+#[derive(Default, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table such as `folds = { simplify = false }` or `folds = { all = false }`"
+)]
+struct FoldChanges {
+    all: Option<bool>,
+    nfkc: Option<bool>,
+    lowercase: Option<bool>,
+    simplify: Option<bool>,
+    drop_invisible: Option<bool>,
+    join_han: Option<bool>,
+}
+
+impl FoldChanges {
+    fn apply(&self, mut folds: Folds) -> Folds {
+        for (fold, change) in [
+            (&mut folds.nfkc, self.nfkc),
+            (&mut folds.lowercase, self.lowercase),
+            (&mut folds.simplify, self.simplify),
+            (&mut folds.drop_invisible, self.drop_invisible),
+            (&mut folds.join_han, self.join_han),
+        ] {
+            *fold = change.or(self.all).unwrap_or(*fold);
+        }
+        folds
+    }
+}
+
+fn read_definition(path: &Path) -> Result<AnalyzerConfig, LoadError> {
+    let text = read(path)?;
+    let definition: Definition = toml::from_str(&text).map_err(|error| LoadError::Toml {
+        path: path.to_owned(),
+        line: line_at(&text, error.span().map_or(0, |span| span.start)),
+        message: error.message().to_owned(),
+    })?;
+    let mut config = AnalyzerConfig::from(definition.tokenizer);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    config.set_name(definition.name.as_deref().unwrap_or(&stem));
+    config.set_folds(definition.folds.apply(config.folds()));
+    let folder = path.parent().unwrap_or(Path::new(""));
+    add_lists(
+        &mut config,
+        folder,
+        &definition.dictionaries,
+        &definition.stop_lists,
+    )?;
+    if !definition.words.is_empty() {
+        config
+            .add_dictionary(&definition.words.join("\n"))
+            .map_err(invalid(path))?;
+    }
+    config.add_stop_words(&definition.stop_words.join("\n"));
+    for pattern in &definition.keep {
+        config.add_keep_pattern(pattern);
+    }
+    for pattern in &definition.drop {
+        config.add_drop_pattern(pattern);
+    }
+    Ok(config)
+}
+
+/// Relative paths are taken from `folder`.
+fn add_lists(
+    config: &mut AnalyzerConfig,
+    folder: &Path,
+    dictionaries: &[PathBuf],
+    stop_lists: &[PathBuf],
+) -> Result<(), LoadError> {
+    for dictionary in dictionaries {
+        let path = folder.join(dictionary);
+        config
+            .add_dictionary(&read(&path)?)
+            .map_err(invalid(&path))?;
+    }
+    for list in stop_lists {
+        match list.to_str().and_then(builtin_stop_list) {
+            Some(words) => config.add_stop_words(words),
+            None => config.add_stop_words(&read(&folder.join(list))?),
+        };
+    }
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<String, LoadError> {
+    let decoded = zici_corpora::read_text(path)?;
+    if decoded.broken > 0 {
+        let line = line_at(&decoded.text, decoded.text.find('\u{FFFD}').unwrap_or(0));
+        return Err(LoadError::Damaged {
+            path: path.to_owned(),
+            line,
+            encoding: decoded.encoding,
+        });
+    }
+    Ok(decoded.text)
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|&byte| byte == b'\n')
+        .count()
+}
+
+fn invalid(path: &Path) -> impl FnOnce(AnalyzerError) -> LoadError {
+    move |cause| LoadError::Invalid {
+        path: path.to_owned(),
+        cause,
+    }
+}
