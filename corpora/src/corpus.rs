@@ -113,7 +113,7 @@ impl Corpus {
                     self.file_end = self.file_end.max(position) + bytes.unwrap_or(0);
                     File::open(path)
                         .map(|file| (Box::new(file) as Reader, 1))
-                        .map_err(|error| Cause::Unreadable(error.to_string()))
+                        .map_err(|error| Cause::unreadable(&error))
                 }
             };
             let splitter = opened.and_then(|(reader, first_line)| {

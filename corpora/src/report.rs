@@ -32,7 +32,7 @@ impl fmt::Display for Place {
 pub(crate) enum Cause {
     #[error("hidden; name it as a path to read it")]
     Hidden,
-    #[error("a binary file")]
+    #[error("not text; unpack archives, and save other documents as text")]
     Binary,
     #[error("an empty file")]
     Empty,
@@ -44,16 +44,25 @@ pub(crate) enum Cause {
     Index,
     #[error("this is an index, not input; name the files it was built from")]
     IndexGiven,
+    #[error("a redirect or an error response")]
+    NotAPage,
     #[error(
-        "larger than the limit of {} MiB for one document; split it, or use --lines if each line \
-         is a document",
-        MAX_DOCUMENT_BYTES >> 20
+        "larger than the limit of {} MiB for one document{}; split it, or use --lines if it has a \
+         document on each line",
+        MAX_DOCUMENT_BYTES >> 20,
+        if *ends_file { ", so the rest of the file was not read" } else { "" }
     )]
-    TooLarge,
+    TooLarge { ends_file: bool },
     #[error("cannot read: {0}")]
     Unreadable(String),
     #[error("{0}")]
     Malformed(String),
+}
+
+impl Cause {
+    pub fn unreadable(error: &std::io::Error) -> Self {
+        Self::Unreadable(error.to_string())
+    }
 }
 
 /// A file or record that was left out. It prints as `file:line: cause; remedy`.
@@ -82,7 +91,7 @@ impl Skip {
     pub fn is_error(&self) -> bool {
         matches!(
             self.cause,
-            Cause::IndexGiven | Cause::TooLarge | Cause::Unreadable(_) | Cause::Malformed(_)
+            Cause::IndexGiven | Cause::TooLarge { .. } | Cause::Unreadable(_) | Cause::Malformed(_)
         )
     }
 }

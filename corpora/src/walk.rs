@@ -167,7 +167,7 @@ impl Walk<'_> {
                 Ok(())
             });
             if let Err(error) = outcome {
-                self.skip(&directory, Cause::Unreadable(error.to_string()));
+                self.skip(&directory, Cause::unreadable(&error));
             }
         }
     }
@@ -190,7 +190,7 @@ impl Walk<'_> {
             }
             match metadata {
                 _ if name.as_encoded_bytes().starts_with(b".") => self.skip(&node, Cause::Hidden),
-                Err(error) => self.skip(&node, Cause::Unreadable(error.to_string())),
+                Err(error) => self.skip(&node, Cause::unreadable(&error)),
                 Ok(_) if is_directory && child.file_type()?.is_symlink() => self.links.push(node),
                 Ok(_) if is_directory => self.directories.push(node),
                 Ok(file) if file.is_file() => {

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use detect::detect;
-pub(crate) use label::{for_label, labels};
+pub(crate) use label::{for_label, labels, parameter};
 pub(crate) use sniff::{is_binary, utf16};
 
 pub(crate) const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";

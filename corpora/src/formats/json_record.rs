@@ -168,6 +168,13 @@ fn flatten(role: Role, nested: &str) -> Option<String> {
     Some(serde_json::from_str::<Vec<String>>(nested).ok()?.join("\n"))
 }
 
+/// Whether this is an object with a text field.
+pub(super) fn is_record(json: &str, names: &FieldNames) -> bool {
+    RecordParser::new(names)
+        .parse(json, &mut Cursor::new(json))
+        .is_ok()
+}
+
 fn keys(json: &str) -> Vec<String> {
     let mut keys = Vec::new();
     Cursor::new(json).object(|key, cursor| {

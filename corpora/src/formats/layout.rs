@@ -1,33 +1,62 @@
 //! How does this file hold its documents? Told from the options, its name and its first chunk.
 
-use crate::{Format, ReadOptions};
+use std::sync::Arc;
+
+use super::table::Header;
+use super::{Coding, Settings, json_record, warc};
+use crate::Format;
+use crate::report::Cause;
 
 #[derive(Clone)]
 pub(super) enum Layout {
     /// The file is one document.
     Whole(Format),
-    TextLines {
-        newline: u8,
-    },
-    JsonLines {
-        newline: u8,
-    },
+    TextLines,
+    JsonLines,
+    /// An array of objects, or indented objects one after another.
+    JsonValues,
+    Table(Arc<Header>),
+    Warc,
+}
+
+/// The start of a file, decompressed, in UTF-8 or another encoding that agrees with ASCII.
+#[derive(Clone, Copy)]
+pub(super) struct Opening<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+    pub coding: Coding,
+    /// Whether this is not the file's real start, but that of a slice of its lines.
+    pub is_slice: bool,
 }
 
 impl Layout {
-    pub fn choose(name: &str, head: &[u8], options: &ReadOptions) -> Self {
-        // Classic Mac OS ended lines with a carriage return, and Excel for Mac long went on.
-        let newline = if !head.contains(&b'\n') && head.contains(&b'\r') {
-            b'\r'
-        } else {
-            b'\n'
+    pub fn choose(opening: Opening<'_>, settings: &Settings) -> Result<Self, Cause> {
+        let lines = settings.options.lines;
+        let header = |format| Header::find(opening, format, &settings.fields);
+        let format = match (settings.options.format, format_of_name(opening.name)) {
+            (Some(format), _) => format,
+            (None, Some(format)) if format != Format::Text => format,
+            // Records and Excel's "Unicode Text" are often saved as `.txt`.
+            (None, Some(_)) if opens_with_record(opening, settings) => Format::Json,
+            (None, named) => match named.or_else(|| format_of_content(opening.bytes)) {
+                Some(Format::Text) | None if !lines => match header(Format::Csv) {
+                    Ok(header) if header.is_unmistakable() => {
+                        return Ok(Self::Table(header.into()));
+                    }
+                    _ => Format::Text,
+                },
+                format => format.unwrap_or(Format::Text),
+            },
         };
-        let format = options.format.or_else(|| format_of_name(name));
-        match format.unwrap_or_else(|| format_of_content(head)) {
-            Format::Json => Self::JsonLines { newline },
-            _ if options.lines => Self::TextLines { newline },
-            format => Self::Whole(format),
-        }
+        Ok(match format {
+            Format::Json if opening.is_slice || is_json_lines(opening.bytes) => Self::JsonLines,
+            Format::Json => Self::JsonValues,
+            Format::Warc => Self::Warc,
+            Format::Html | Format::Xml => Self::Whole(format),
+            _ if lines => Self::TextLines,
+            Format::Csv | Format::Tsv => Self::Table(header(format)?.into()),
+            Format::Text | Format::Markdown => Self::Whole(format),
+        })
     }
 }
 
@@ -39,9 +68,61 @@ fn format_of_name(name: &str) -> Option<Format> {
     }
 }
 
-fn format_of_content(head: &[u8]) -> Format {
-    match head.trim_ascii_start() {
-        [b'{', rest @ ..] if rest.trim_ascii_start().starts_with(b"\"") => Format::Json,
-        _ => Format::Text,
+fn format_of_content(bytes: &[u8]) -> Option<Format> {
+    let bytes = bytes.trim_ascii_start();
+    let mut solid = bytes
+        .iter()
+        .filter(|byte| !byte.is_ascii_whitespace())
+        .copied();
+    match [solid.next()?, solid.next()?, solid.next()?] {
+        [b'{', b'"', _] | [b'[', b'{', b'"'] => Some(Format::Json),
+        [b'<', ..] => {
+            let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]).to_lowercase();
+            let tags = [
+                "<!doctype html",
+                "<html",
+                "<head>",
+                "<body",
+                "<meta ",
+                "<div",
+                "<p>",
+            ];
+            if start.starts_with("<?xml") && !start.contains("<html") {
+                Some(Format::Xml)
+            } else {
+                tags.iter()
+                    .any(|tag| start.contains(tag))
+                    .then_some(Format::Html)
+            }
+        }
+        _ => warc::is_warc(bytes).then_some(Format::Warc),
+    }
+}
+
+fn filled_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = bytes.split(|&byte| byte == b'\n' || byte == b'\r');
+    lines
+        .map(<[u8]>::trim_ascii_end)
+        .filter(|line| !line.is_empty())
+}
+
+fn opens_with_record(opening: Opening<'_>, settings: &Settings) -> bool {
+    opening.bytes.trim_ascii_start().starts_with(b"{")
+        && filled_lines(opening.bytes).next().is_some_and(|line| {
+            json_record::is_record(&opening.coding.decode(line, &[]).text, &settings.fields)
+        })
+}
+
+/// The second line tells JSON Lines whose first record is broken from an indented object.
+fn is_json_lines(bytes: &[u8]) -> bool {
+    let mut lines = filled_lines(bytes);
+    match (
+        lines.next().unwrap_or_default().trim_ascii_start(),
+        lines.next(),
+    ) {
+        ([b'[', ..], _) => false,
+        ([b'{', .., b'}'], _) => true,
+        ([b'{', ..], Some(second)) => second.starts_with(b"{"),
+        _ => true,
     }
 }

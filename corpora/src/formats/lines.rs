@@ -4,8 +4,8 @@ use super::json_record::RecordParser;
 use super::output::{Output, Record};
 use super::{Chunk, Settings};
 
-pub(super) fn read_text(chunk: &Chunk, newline: u8, output: &mut Output<'_>) {
-    for_each_line(chunk, newline, output, |text, line, encoding, output| {
+pub(super) fn read_text(chunk: &Chunk, output: &mut Output<'_>) {
+    for_each_line(chunk, output, |text, line, encoding, output| {
         output.document(
             Record {
                 text,
@@ -17,9 +17,9 @@ pub(super) fn read_text(chunk: &Chunk, newline: u8, output: &mut Output<'_>) {
     });
 }
 
-pub(super) fn read_json(chunk: &Chunk, newline: u8, settings: &Settings, output: &mut Output<'_>) {
+pub(super) fn read_json(chunk: &Chunk, settings: &Settings, output: &mut Output<'_>) {
     let mut parser = RecordParser::new(&settings.fields);
-    for_each_line(chunk, newline, output, |json, line, encoding, output| {
+    for_each_line(chunk, output, |json, line, encoding, output| {
         parser.read(json, line, line, encoding, output);
     });
 }
@@ -27,12 +27,11 @@ pub(super) fn read_json(chunk: &Chunk, newline: u8, settings: &Settings, output:
 /// Decodes each line that is not blank. A line at a time keeps the text in cache for the parser.
 fn for_each_line(
     chunk: &Chunk,
-    newline: u8,
     output: &mut Output<'_>,
     mut visit: impl FnMut(&str, u64, &'static str, &mut Output<'_>),
 ) {
     let bytes = chunk.bytes.as_slice();
-    let ends = memchr::memchr_iter(newline, bytes).chain([bytes.len()]);
+    let ends = memchr::memchr_iter(chunk.newline, bytes).chain([bytes.len()]);
     let mut start = 0;
     for (line, end) in (chunk.first_line..).zip(ends) {
         let decoded = chunk.coding.decode(&bytes[start..end], &[]);

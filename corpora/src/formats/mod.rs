@@ -2,13 +2,19 @@
 //! [`Splitter`] can cut a file into chunks, and one that reads a [`Chunk`] on any thread.
 
 mod fields;
+mod http;
 mod json_cursor;
 mod json_record;
+mod json_values;
 mod layout;
 mod lines;
 mod output;
+mod row;
 mod splitter;
+mod table;
+mod warc;
 mod whole;
+mod xml;
 
 use std::sync::Arc;
 
@@ -54,7 +60,7 @@ impl Settings {
 /// What is known of a file's encoding when a chunk is cut from it.
 #[derive(Clone, Copy, PartialEq)]
 enum Coding {
-    /// Nothing: it is all ASCII so far, or is decoded as a whole.
+    /// Nothing: each document will be detected on its own.
     Unknown,
     Detected(&'static Encoding),
     Forced(&'static Encoding),
@@ -63,6 +69,15 @@ enum Coding {
 }
 
 impl Coding {
+    /// Detects the encoding from `bytes`, unless it is known.
+    fn settled_by(self, bytes: &[u8]) -> Self {
+        if self == Self::Unknown {
+            Self::Detected(decode::detect(bytes, &[]))
+        } else {
+            self
+        }
+    }
+
     /// Decodes a whole file, or one record of it.
     fn decode<'a>(self, bytes: &'a [u8], labels: &[&'static Encoding]) -> Text<'a> {
         match self {
@@ -88,7 +103,11 @@ pub(crate) struct Chunk {
     origin: Arc<Origin>,
     layout: Layout,
     coding: Coding,
+    /// The byte that ends its lines.
+    newline: u8,
     first_line: u64,
+    /// In a JSON array, how many records came before it.
+    values_before: u64,
 }
 
 impl Chunk {
@@ -99,8 +118,35 @@ impl Chunk {
         };
         match &self.layout {
             Layout::Whole(format) => whole::read(&self, *format, settings, output),
-            Layout::TextLines { newline } => lines::read_text(&self, *newline, output),
-            Layout::JsonLines { newline } => lines::read_json(&self, *newline, settings, output),
+            Layout::TextLines => lines::read_text(&self, output),
+            Layout::JsonLines => lines::read_json(&self, settings, output),
+            Layout::JsonValues => json_values::read(&self, settings, output),
+            Layout::Table(header) => table::read(&self, header, output),
+            Layout::Warc => warc::read(&self, settings, output),
         }
+    }
+
+    fn line_counter(&self) -> LineCounter<'_> {
+        LineCounter {
+            chunk: self,
+            counted: 0,
+            line: self.first_line,
+        }
+    }
+}
+
+/// Gives the line of each record, for offsets that never decrease.
+struct LineCounter<'a> {
+    chunk: &'a Chunk,
+    counted: usize,
+    line: u64,
+}
+
+impl LineCounter<'_> {
+    fn line_at(&mut self, offset: usize) -> u64 {
+        let passed = &self.chunk.bytes[self.counted..offset];
+        self.line += bytecount::count(passed, self.chunk.newline) as u64;
+        self.counted = offset;
+        self.line
     }
 }

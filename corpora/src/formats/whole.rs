@@ -1,7 +1,9 @@
 //! Files that are one document.
 
+use std::borrow::Cow;
+
 use super::output::{Output, Record};
-use super::{Chunk, Settings};
+use super::{Chunk, Settings, xml};
 use crate::report::Cause;
 use crate::{Format, decode, html};
 
@@ -14,23 +16,41 @@ pub(super) fn read(chunk: &Chunk, format: Format, settings: &Settings, output: &
     };
     let decoded = chunk.coding.decode(&chunk.bytes, &labels);
     output.check_decoding(1, &decoded);
-    let (title, text) = match format {
-        Format::Html => match html::extract(&decoded.text, settings.html_mode()) {
-            Ok((title, text)) => (title, text.into()),
-            Err(error) => return output.skip(None, Cause::Malformed(error.to_string())),
-        },
-        Format::Markdown => {
-            let text = decode::unix_lines(decoded.text);
-            (markdown_title(&text).to_owned(), text)
+    match title_and_text(&decoded.text, format, settings) {
+        Ok((title, text)) => {
+            let record = Record {
+                title: &title,
+                text: &text,
+                ..Record::default()
+            };
+            output.document(record, None, decoded.encoding.name());
         }
-        _ => (String::new(), decode::unix_lines(decoded.text)),
+        Err(cause) => output.skip(None, cause),
+    }
+}
+
+pub(super) fn title_and_text<'a>(
+    content: &'a str,
+    format: Format,
+    settings: &Settings,
+) -> Result<(String, Cow<'a, str>), Cause> {
+    // DOS ended files with Ctrl+Z.
+    let content = content.trim_end_matches('\x1A');
+    let (title, text) = match format {
+        Format::Html => html::extract(content, settings.html_mode())
+            .map_err(|error| Cause::Malformed(error.to_string()))?,
+        Format::Xml => xml::read(content)?,
+        _ => {
+            let text = decode::unix_lines(content.into());
+            let title = if format == Format::Markdown {
+                markdown_title(&text)
+            } else {
+                ""
+            };
+            return Ok((title.to_owned(), text));
+        }
     };
-    let record = Record {
-        title: &title,
-        text: &text,
-        ..Record::default()
-    };
-    output.document(record, None, decoded.encoding.name());
+    Ok((title, text.into()))
 }
 
 /// The `title` of the front matter, or else a heading that opens the text.

@@ -1,0 +1,123 @@
+//! One row of CSV or TSV.
+//!
+//! The `csv` crate accepts any quoting, so that one stray quote silently joins the rows after it
+//! into a cell. Here such a row is known for what it is, and the next starts on the next line.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::decode;
+
+pub(super) struct Cell {
+    bytes: Range<usize>,
+    quoted: bool,
+}
+
+impl Cell {
+    /// `row` is the text that the cell was found in.
+    pub fn text<'a>(&self, row: &'a str) -> Cow<'a, str> {
+        let raw = row[self.bytes.clone()].trim_ascii();
+        let escaped = self.quoted && raw.contains('"');
+        decode::unix_lines(if escaped {
+            raw.replace("\"\"", "\"").into()
+        } else {
+            raw.into()
+        })
+    }
+}
+
+pub(super) struct Row {
+    /// Without the line ending.
+    pub len: usize,
+    /// Whether a quote opens a cell and does not close it. That cell is then read as plain text.
+    pub stray_quote: bool,
+    /// Whether more bytes could change the reading.
+    pub unfinished: bool,
+}
+
+/// Reads the row at the start of `bytes` into `cells`. An empty line is a row of one empty cell.
+pub(super) fn scan(bytes: &[u8], delimiter: u8, cells: &mut Vec<Cell>) -> Row {
+    // Far more than a spreadsheet has; it bounds the memory for a line of nothing but commas.
+    const MAX_CELLS: usize = 1 << 16;
+    cells.clear();
+    let (mut start, mut stray_quote, mut unfinished) = (0, false, false);
+    let is_end = |byte: &u8| [delimiter, b'\r', b'\n'].contains(byte);
+    let past_spaces = |at: usize| at + bytes[at..].iter().take_while(|&&byte| byte == b' ').count();
+    loop {
+        let mut quoted = None;
+        let opening = past_spaces(start);
+        if bytes.get(opening) == Some(&b'"') {
+            let closing = closing_quote(bytes, opening + 1);
+            unfinished |= closing.is_none();
+            quoted = closing
+                .map(|closing| (opening + 1..closing, past_spaces(closing + 1)))
+                .filter(|(_, end)| bytes.get(*end).is_none_or(is_end));
+            stray_quote |= quoted.is_none();
+        }
+        let (cell, end) = match quoted {
+            Some((inside, end)) => (
+                Cell {
+                    bytes: inside,
+                    quoted: true,
+                },
+                end,
+            ),
+            None => {
+                let len = memchr::memchr3(delimiter, b'\r', b'\n', &bytes[start..]);
+                let end = len.map_or(bytes.len(), |len| start + len);
+                (
+                    Cell {
+                        bytes: start..end,
+                        quoted: false,
+                    },
+                    end,
+                )
+            }
+        };
+        if cells.len() < MAX_CELLS {
+            cells.push(cell);
+        }
+        match bytes.get(end) {
+            Some(b'\r' | b'\n') => {
+                return Row {
+                    len: end,
+                    stray_quote,
+                    unfinished,
+                };
+            }
+            Some(_) => start = end + 1,
+            None => {
+                return Row {
+                    len: end,
+                    stray_quote,
+                    unfinished: true,
+                };
+            }
+        }
+    }
+}
+
+/// The first quote that is not doubled.
+fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr::memchr(b'"', &bytes[at..])?;
+        if bytes.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// Each row that is not an empty line, with where it starts.
+pub(super) fn rows(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = (usize, Row)> {
+    let (mut end, mut cells) = (0, Vec::new());
+    std::iter::from_fn(move || {
+        let start = end
+            + bytes[end..]
+                .iter()
+                .position(|byte| !b"\r\n\x1A".contains(byte))?;
+        let row = scan(&bytes[start..], delimiter, &mut cells);
+        end = start + row.len;
+        Some((start, row))
+    })
+}
