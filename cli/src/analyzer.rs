@@ -20,6 +20,10 @@ pub struct AnalyzerArgs {
 }
 
 impl AnalyzerArgs {
+    pub fn is_given(&self) -> bool {
+        self.analyzer.is_some() || !self.user_dict.is_empty() || !self.stop_words.is_empty()
+    }
+
     pub fn load(&self) -> Result<Arc<dyn Analyzer>, LoadError> {
         load_analyzer(
             self.analyzer.as_deref().unwrap_or("hybrid"),

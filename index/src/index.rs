@@ -173,17 +173,18 @@ impl Index {
         Ok(self.segments.iter().flat_map(|segment| {
             let mut next = 0;
             std::iter::from_fn(move || {
-                let start = next;
-                for _ in 0..BATCH_BLOCKS {
+                let (start, mut text_bytes) = (next, 0);
+                while next < segment.documents() && text_bytes < BATCH_BYTES {
                     // A damaged table ends the batch here, and reading the batch reports it.
-                    next = segment
-                        .store_block_of(next)
-                        .map_or(segment.documents(), |(block, _)| block.docs().end);
+                    let block = segment.store_block_of(next).map(|(block, _)| block);
+                    next = block.map_or(segment.documents(), |block| block.docs().end);
+                    text_bytes += block.map_or(0, |block| u64::from(block.plain_bytes));
                 }
                 segment.release();
                 (start < next).then_some(StoredBatch {
                     segment,
                     docs: start..next,
+                    text_bytes,
                 })
             })
         }))
@@ -227,22 +228,27 @@ impl Index {
     }
 }
 
-/// About half a megabyte of text.
-const BATCH_BLOCKS: usize = 16;
+const BATCH_BYTES: u64 = 1 << 20;
 
 /// Some of an index's stored documents, from [`Index::stored_batches`].
 pub struct StoredBatch<'a> {
     segment: &'a IndexSegment,
     docs: std::ops::Range<u32>,
+    text_bytes: u64,
 }
 
 impl StoredBatch<'_> {
+    /// About how much text the batch holds, for progress.
+    pub fn text_bytes(&self) -> u64 {
+        self.text_bytes
+    }
+
     /// Decompresses the documents and visits each.
     pub fn read<E: From<IndexError>>(
         self,
         mut visit: impl FnMut(&Document<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let Self { segment, docs } = self;
+        let Self { segment, docs, .. } = self;
         let mut reader = StoreReader::new(segment);
         for doc in docs.filter(|&doc| !segment.deleted.contains(doc)) {
             let (id, source) = (

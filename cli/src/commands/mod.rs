@@ -1,14 +1,21 @@
 //! One module for each command: its arguments, a call into the libraries, and its printing.
 
+mod add;
 mod analyze;
+mod check;
+mod delete;
+mod dump;
 mod extract;
+mod index;
+mod merge;
+mod search;
+mod stats;
 
 /// How a command that did not fail ended.
 pub enum Outcome {
     /// Exit status 0.
     Success,
     /// Exit status 1: a search found nothing, or a check found damage.
-    #[allow(dead_code)]
     Negative,
 }
 
@@ -16,6 +23,22 @@ pub enum Outcome {
 pub enum Command {
     /// Show the tokens that an analyzer makes of a text
     Analyze(analyze::Args),
+    /// Build an index from files, records and web pages
+    Index(index::Args),
+    /// Search an index, or files that have none
+    Search(search::Args),
+    /// Add documents to an index, replacing those with the same id
+    Add(add::Args),
+    /// Remove documents from an index
+    Delete(delete::Args),
+    /// Join an index's segments and reclaim the space of removed documents
+    Merge(merge::Args),
+    /// Verify every checksum and structure of an index
+    Check(check::Args),
+    /// Show the size and shape of an index
+    Stats(stats::Args),
+    /// Print every term of an index with its documents and counts
+    Dump(dump::Args),
     /// Show the documents that zici reads from files, records and web pages
     Extract(extract::Args),
 }
@@ -24,6 +47,14 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Outcome> {
         match self {
             Self::Analyze(args) => analyze::run(args),
+            Self::Index(args) => index::run(args),
+            Self::Search(args) => search::run(args),
+            Self::Add(args) => add::run(args),
+            Self::Delete(args) => delete::run(args),
+            Self::Merge(args) => merge::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Stats(args) => stats::run(args),
+            Self::Dump(args) => dump::run(args),
             Self::Extract(args) => extract::run(args),
         }
     }

@@ -26,7 +26,7 @@ pub(crate) struct StoreBlock {
     pub documents: u32,
     pub offset: u64,
     bytes: u32,
-    plain_bytes: u32,
+    pub plain_bytes: u32,
 }
 
 impl StoreBlock {

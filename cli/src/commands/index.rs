@@ -1,0 +1,61 @@
+//! `zici index`: builds an index, or builds one again.
+
+use std::path::PathBuf;
+
+use indicatif::DecimalBytes;
+use zici_index::IndexWriter;
+
+use super::Outcome;
+use crate::analyzer::AnalyzerArgs;
+use crate::writing::{self, IngestArgs, ResourceArgs, counted, remarks};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  zici index notes/ -o notes.index                     a folder of text, HTML, CSV and more
+  zici index corpus.jsonl.zst -o big --memory 2G       records with id, title and text
+  zici index big -o words -a jieba --user-dict my.dict another analyzer, from the stored text")]
+pub struct Args {
+    /// Files, directories, - for standard input, or an index to analyze again
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Where to put the index: a new or empty directory, or an index to replace
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// How many parts to spread documents over; results are the same for any number
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    shards: u32,
+    /// Keep no text: a smaller index, without snippets and with only some exact searches
+    #[arg(long)]
+    no_store: bool,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[command(flatten)]
+    analyzer: AnalyzerArgs,
+    #[command(flatten)]
+    ingest: IngestArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mut options = args.resources.options();
+    options.shards = args.shards;
+    options.store = !args.no_store;
+    let writer = IndexWriter::create(&args.output, args.analyzer.load()?, &options)?;
+    let report = writing::ingest(writer, &args.ingest.input(&args.paths))?;
+    let plain = format!(
+        "indexed {} ({}) in {:.2} s{}",
+        counted(report.summary.documents, "document"),
+        DecimalBytes(report.summary.bytes),
+        report.seconds,
+        remarks(&[
+            (report.skipped, "skipped"),
+            (
+                report.summary.replaced,
+                "replaced by a later one with the same id"
+            )
+        ]),
+    );
+    writing::print_result(args.json, &report, plain)
+}

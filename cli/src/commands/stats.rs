@@ -1,0 +1,43 @@
+//! `zici stats`: the size and shape of an index.
+
+use std::path::PathBuf;
+
+use indicatif::DecimalBytes;
+use zici_index::Index;
+
+use super::Outcome;
+use crate::output::printable;
+use crate::writing;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  zici stats notes.index --json")]
+pub struct Args {
+    /// The index
+    dir: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let stats = Index::open(&args.dir)?.stats();
+    let rows = [
+        ("documents", stats.documents.to_string()),
+        ("deleted", stats.deleted.to_string()),
+        ("analyzer", printable(&stats.analyzer).into()),
+        ("shards", stats.shards.to_string()),
+        ("segments", stats.segments.to_string()),
+        ("terms", stats.terms.to_string()),
+        ("tokens", stats.tokens.to_string()),
+        ("size", DecimalBytes(stats.bytes).to_string()),
+        (
+            "text",
+            if stats.stored { "stored" } else { "not stored" }.into(),
+        ),
+    ];
+    let plain = rows
+        .map(|(name, value)| format!("{name:10} {value}"))
+        .join("\n");
+    writing::print_result(args.json, &stats, plain)
+}
