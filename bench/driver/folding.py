@@ -1,0 +1,38 @@
+"""The folds of `--exact`, written from their description, as a check on zici's own."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+# Zero-width characters, the soft hyphen and variation selectors.
+INVISIBLE = re.compile(
+    "[\u00ad\u180b-\u180f\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
+)
+# The Han script.
+HAN = re.compile(
+    "[\u2e80-\u2fd5\u3005\u3007\u3021-\u3029\u3038-\u303b\u3400-\u4dbf\u4e00-\u9fff"
+    "\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+# Unicode's White_Space. Python's \s also takes the separators U+001C to U+001F.
+WHITESPACE = re.compile(r"[^\S\x1c-\x1f]+")
+LINE_BREAK = re.compile("\r\n|[\n\v\f\r\x85\u2028\u2029]")
+
+
+def normalize(text: str) -> str:
+    """The folds that need no table."""
+    text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
+    # str.lower() gives Σ another form at the end of a word, and a substring may end anywhere.
+    return text.replace("Σ", "σ").lower()
+
+
+def fold(text: str, simplified: Mapping[int, str]) -> str:
+    return WHITESPACE.sub(_gap, normalize(text).translate(simplified))
+
+
+def _gap(run: re.Match[str]) -> str:
+    text, start, end = run.string, run.start(), run.end()
+    if start == 0 or end == len(text):
+        return ""
+    separates = "\t" in run[0] or len(LINE_BREAK.findall(run[0])) > 1
+    beside_han = HAN.match(text, start - 1) or HAN.match(text, end)
+    return "" if beside_han and not separates else " "

@@ -1,0 +1,21 @@
+"""The groups of rows. Each can run alone, and builds the indexes that it lacks."""
+
+from collections.abc import Callable
+
+from ..bench import Bench
+from ..rows import Row
+from . import build, exact, memory, query, size, startup, tokenize, worst
+
+# In running order. `exact` holds the corpus in memory, which would inflate `memory`'s figures.
+GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
+    "build": build.rows,
+    "tokenize": tokenize.rows,
+    "query": query.rows,
+    "size": size.rows,
+    "startup": startup.rows,
+    "worst": worst.rows,
+    "memory": memory.rows,
+    "exact": exact.rows,
+}
+DEFAULT = ["build", "tokenize", "query", "size", "startup", "worst"]
+DEFAULT_SCALED = ["build", "query", "startup", "memory"]
