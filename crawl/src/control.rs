@@ -1,0 +1,161 @@
+//! Runs each topic when it is due. All its state is in the database, so it can end at any time.
+
+use std::collections::HashMap;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::error::{CrawlError, Result};
+use crate::run::When;
+use crate::store::{TopicId, TopicRow};
+use crate::{Home, Round};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// A full disk or a damaged database is not mended by trying again at once.
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(60);
+const MAX_RUNNING_TOPICS: usize = 8;
+
+/// What a [`ControlCentre`] reports.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A round ended, and searches see its result.
+    Finished {
+        /// The topic's name.
+        topic: String,
+        /// What the round did.
+        round: Round,
+    },
+    /// A round could not finish, or the topics could not be read. It is tried again in a minute.
+    Failed {
+        /// The topic's name, if the error is one topic's.
+        topic: Option<String>,
+        /// What went wrong.
+        error: CrawlError,
+    },
+}
+
+/// Keeps every topic of a [`Home`] fresh, those added or changed later included, until dropped.
+///
+/// Dropping it stops the crawlers, which resume next time, and waits for any indexer.
+pub struct ControlCentre {
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl ControlCentre {
+    /// Starts in the background. `on_event` is called from its threads.
+    pub fn start(home: Home, on_event: impl Fn(Event) + Send + Sync + 'static) -> io::Result<Self> {
+        let stop = Arc::new(AtomicBool::new(false));
+        let scheduler = Scheduler {
+            home,
+            on_event,
+            stop: Arc::clone(&stop),
+        };
+        let thread = thread::Builder::new()
+            .name("control centre".to_owned())
+            .spawn(move || scheduler.supervise())?;
+        Ok(Self {
+            stop,
+            thread: Some(thread),
+        })
+    }
+}
+
+impl Drop for ControlCentre {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        if let Some(thread) = self.thread.take() {
+            // A panic has been printed already, and another inside `drop` could abort.
+            let _ = thread.join();
+        }
+    }
+}
+
+struct Scheduler<F> {
+    home: Home,
+    on_event: F,
+    stop: Arc<AtomicBool>,
+}
+
+impl<F: Fn(Event) + Sync> Scheduler<F> {
+    fn supervise(&self) {
+        thread::scope(|scope| {
+            let mut running: HashMap<TopicId, ScopedJoinHandle<bool>> = HashMap::new();
+            let mut failed: HashMap<TopicId, Instant> = HashMap::new();
+            while !self.is_stopping() {
+                for (topic, round) in running.extract_if(|_, round| round.is_finished()) {
+                    if !round.join().unwrap_or(false) {
+                        failed.insert(topic, Instant::now());
+                    }
+                }
+                failed.retain(|_, when| when.elapsed() < PAUSE_AFTER_FAILURE);
+                let due = self.due_topics().unwrap_or_else(|error| {
+                    (self.on_event)(Event::Failed { topic: None, error });
+                    self.pause(PAUSE_AFTER_FAILURE);
+                    Vec::new()
+                });
+                for topic in due
+                    .into_iter()
+                    .filter(|topic| !failed.contains_key(&topic.id))
+                {
+                    if running.len() < MAX_RUNNING_TOPICS {
+                        running
+                            .entry(topic.id)
+                            .or_insert_with(|| scope.spawn(|| self.run(topic.name)));
+                    }
+                }
+                self.pause(POLL_INTERVAL);
+            }
+        });
+    }
+
+    /// Those that no process is running, the one that has waited longest first.
+    fn due_topics(&self) -> Result<Vec<TopicRow>> {
+        let mut topics = self
+            .home
+            .store()?
+            .map_or(Ok(Vec::new()), |store| store.topics())?;
+        topics.retain(|topic| topic.crawl_is_due() || topic.index_is_stale());
+        topics.retain(|topic| !self.home.directory(topic.id).is_locked());
+        topics.sort_by_key(|topic| topic.ended);
+        Ok(topics)
+    }
+
+    /// Returns false if it failed.
+    fn run(&self, topic: String) -> bool {
+        let mut observer = |_: &Round| {
+            if self.is_stopping() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        match self.home.run_round(&topic, When::IfDue, &mut observer) {
+            Ok(Some(round)) => (self.on_event)(Event::Finished { topic, round }),
+            Ok(None) | Err(CrawlError::Busy(_) | CrawlError::NoSuchTopic { .. }) => {}
+            Err(error) => {
+                (self.on_event)(Event::Failed {
+                    topic: Some(topic),
+                    error,
+                });
+                return false;
+            }
+        }
+        true
+    }
+
+    fn pause(&self, pause: Duration) {
+        let started = Instant::now();
+        while started.elapsed() < pause && !self.is_stopping() {
+            thread::sleep(POLL_INTERVAL);
+        }
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}

@@ -1,0 +1,8 @@
+//! From kept pages to ranked hits: stories, the topic's index, and searching it.
+
+pub(crate) mod indexer;
+pub(crate) mod minhash;
+pub(crate) mod score;
+pub(crate) mod searcher;
+pub(crate) mod stories;
+pub(crate) mod template;

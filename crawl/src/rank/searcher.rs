@@ -1,0 +1,243 @@
+//! Searches a topic: the index's hits, reranked by the topic's terms and collapsed by story.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
+
+use serde::Serialize;
+use zici_index::{Hit, Index, QueryExplanation, SearchOptions, StoredDocument};
+
+use super::score;
+use crate::error::{CrawlError, Result};
+use crate::store::{Signals, Store, TopicId};
+use crate::{Home, Terms};
+
+/// What a topic search adds to the index's options.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TopicSearchOptions {
+    /// Show a story once, by its highest-scoring copy. On by default.
+    pub collapse: bool,
+    /// Leave out this many of the best hits, for paging.
+    pub offset: usize,
+}
+
+impl Default for TopicSearchOptions {
+    fn default() -> Self {
+        Self {
+            collapse: true,
+            offset: 0,
+        }
+    }
+}
+
+/// The answer to a query. It serializes to the command line's JSON.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct TopicResults {
+    /// The query as given.
+    pub query: String,
+    /// Microseconds from receiving the query to having the hits.
+    pub micros: f64,
+    /// How many hits there are on all pages of results.
+    pub total: usize,
+    /// Best first.
+    pub hits: Vec<TopicHit>,
+    /// How the query was analysed, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<QueryExplanation>,
+}
+
+/// A page that matches.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct TopicHit {
+    /// The page. Its id is its URL, and its score includes the topic's terms.
+    #[serde(flatten)]
+    pub hit: Hit,
+    /// How many other sites carry the same story.
+    pub also_on_sites: usize,
+    /// How many pages carry it, this one included.
+    pub copies: usize,
+    /// The parts of the score, if the options ask for an explanation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranking: Option<Ranking>,
+}
+
+/// The four parts that a hit's score is the sum of.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Ranking {
+    /// The index's own score.
+    pub text: f32,
+    /// What the topic adds.
+    #[serde(flatten)]
+    pub terms: Terms,
+}
+
+/// Searches one topic from any number of threads. Each search sees the latest index and weights.
+pub struct TopicSearcher {
+    home: Home,
+    name: String,
+    latest: Mutex<(Store, Option<Arc<Snapshot>>)>,
+}
+
+struct Snapshot {
+    /// The topic, and how many of its changes the signals reflect.
+    version: (TopicId, u64),
+    index: Index,
+    signals: HashMap<String, Signals>,
+}
+
+struct Candidate {
+    hit: Hit,
+    signals: Option<Signals>,
+    lift: Terms,
+}
+
+impl Candidate {
+    fn score(&self) -> f32 {
+        self.hit.score * (1.0 + self.lift.sum())
+    }
+}
+
+impl TopicSearcher {
+    pub(crate) fn new(home: Home, store: Store, name: String) -> Self {
+        Self {
+            home,
+            name,
+            latest: Mutex::new((store, None)),
+        }
+    }
+
+    /// Ranks every matching page, so that paging and collapsing are exact.
+    ///
+    /// Fails with [`CrawlError::NotIndexed`] until the topic's first round has ended.
+    pub fn search(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        topic_options: &TopicSearchOptions,
+    ) -> Result<TopicResults> {
+        let (snapshot, weights) = self.snapshot()?;
+        let started = Instant::now();
+        let mut candidates = snapshot.rank(query, options, weights)?;
+        if topic_options.collapse {
+            let mut seen = HashSet::new();
+            candidates.retain(|candidate| {
+                candidate
+                    .signals
+                    .is_none_or(|signals| seen.insert(signals.story))
+            });
+        }
+        let total = candidates.len();
+        let limit = if options.limit == 0 {
+            total
+        } else {
+            options.limit
+        };
+        let shown: Vec<Candidate> = candidates
+            .into_iter()
+            .skip(topic_options.offset)
+            .take(limit)
+            .collect();
+
+        let mut hits: Vec<Hit> = shown
+            .iter()
+            .map(|candidate| candidate.hit.clone())
+            .collect();
+        snapshot.index.describe(query, options, &mut hits)?;
+        let finish = |(mut hit, candidate): (Hit, Candidate)| {
+            let ranking = Ranking {
+                text: hit.score,
+                terms: candidate.lift.times(hit.score),
+            };
+            hit.score = candidate.score();
+            TopicHit {
+                hit,
+                also_on_sites: candidate
+                    .signals
+                    .map_or(0, |signals| signals.sites.saturating_sub(1)),
+                copies: candidate.signals.map_or(1, |signals| signals.copies),
+                ranking: options.explain.then_some(ranking),
+            }
+        };
+        let hits = hits.into_iter().zip(shown).map(finish).collect();
+        let explanation = snapshot.explain(query, options)?;
+        let micros = started.elapsed().as_nanos() as f64 / 1e3;
+        Ok(TopicResults {
+            query: query.to_owned(),
+            micros,
+            total,
+            hits,
+            explanation,
+        })
+    }
+
+    /// The stored page with this URL.
+    pub fn document(&self, id: &str) -> Result<Option<StoredDocument>> {
+        Ok(self.snapshot()?.0.index.document(id)?)
+    }
+
+    fn snapshot(&self) -> Result<(Arc<Snapshot>, Terms)> {
+        let (store, cached) = &mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        store.read(|| {
+            let topic = store
+                .topic(&self.name)?
+                .ok_or_else(|| self.home.no_such_topic(&self.name))?;
+            if topic.indexed_changes == 0 {
+                return Err(CrawlError::NotIndexed(topic.name));
+            }
+            let version = (topic.id, topic.indexed_changes);
+            let snapshot = match cached.take().filter(|snapshot| snapshot.version == version) {
+                Some(snapshot) => snapshot,
+                None => Arc::new(Snapshot {
+                    version,
+                    index: Index::open(self.home.directory(topic.id).index())?,
+                    signals: store.signals(topic.id)?.into_iter().collect(),
+                }),
+            };
+            Ok((Arc::clone(cached.insert(snapshot)), topic.settings.weights))
+        })
+    }
+}
+
+impl Snapshot {
+    fn explain(&self, query: &str, options: &SearchOptions) -> Result<Option<QueryExplanation>> {
+        if !options.explain {
+            return Ok(None);
+        }
+        let mut one_hit = options.clone();
+        (one_hit.limit, one_hit.snippets) = (1, false);
+        Ok(self.index.search(query, &one_hit)?.explanation)
+    }
+
+    fn rank(&self, query: &str, options: &SearchOptions, weights: Terms) -> Result<Vec<Candidate>> {
+        let mut every_hit = options.clone();
+        (every_hit.limit, every_hit.snippets, every_hit.explain) = (0, false, false);
+        let candidate = |hit: Hit| {
+            // A page has no signals in the instant between the index's commit and theirs.
+            let signals = self.signals.get(&hit.id).copied();
+            let lift = signals
+                .map(|signals| score::lift(weights, &signals))
+                .unwrap_or_default();
+            Candidate { hit, signals, lift }
+        };
+        let mut candidates: Vec<_> = self
+            .index
+            .search(query, &every_hit)?
+            .hits
+            .into_iter()
+            .map(candidate)
+            .collect();
+        // An exact match inside a word has a text score of 0; the lift then still orders the hits.
+        candidates.sort_unstable_by(|a, b| {
+            let by_lift = || b.lift.sum().total_cmp(&a.lift.sum());
+            b.score()
+                .total_cmp(&a.score())
+                .then_with(by_lift)
+                .then_with(|| a.hit.id.cmp(&b.hit.id))
+        });
+        Ok(candidates)
+    }
+}

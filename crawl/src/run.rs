@@ -1,0 +1,92 @@
+//! One round of a topic: under its lock, the crawler and then the indexer.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use zici_index::Index;
+
+use crate::crawler::{self, Ending};
+use crate::error::{CrawlError, Result};
+use crate::rank::indexer;
+use crate::store::{Store, TopicRow};
+use crate::{Home, Round};
+
+/// Long enough to outlast a status check, which holds the lock for an instant.
+const LOCK_PATIENCE: Duration = Duration::from_millis(500);
+
+/// Called with the counts so far, at least five times a second. `Break` stops the crawl.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Round) -> ControlFlow<()>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum When {
+    Now,
+    IfDue,
+}
+
+impl Home {
+    /// Crawls the topic now, or finishes a crawl that was interrupted, and then indexes it if
+    /// anything changed. `progress` sees the counts as they grow.
+    ///
+    /// Pages that fail are counted in the [`Round`]; they are not errors.
+    pub fn run(&self, name: &str, mut progress: impl FnMut(&Round)) -> Result<Round> {
+        let mut observer = |round: &Round| {
+            progress(round);
+            ControlFlow::Continue(())
+        };
+        Ok(self
+            .run_round(name, When::Now, &mut observer)?
+            .unwrap_or_default())
+    }
+
+    /// `None` if the observer stopped it.
+    pub(crate) fn run_round(
+        &self,
+        name: &str,
+        when: When,
+        observer: Observer,
+    ) -> Result<Option<Round>> {
+        let (store, topic) = self.find(name)?;
+        let lock = self.directory(topic.id).lock(LOCK_PATIENCE)?;
+        let _lock = lock.ok_or_else(|| CrawlError::Busy(name.to_owned()))?;
+        store.set_failure(topic.id, None)?;
+        self.crawl_and_index(&store, &topic, when, observer)
+            .inspect_err(|error| {
+                // If the database is what failed, the caller still has the error.
+                let _ = store.set_failure(topic.id, Some(&error.to_string()));
+            })
+    }
+
+    fn crawl_and_index(
+        &self,
+        store: &Store,
+        locked: &TopicRow,
+        when: When,
+        observer: Observer,
+    ) -> Result<Option<Round>> {
+        let directory = self.directory(locked.id);
+        let current = || {
+            let topic = store
+                .topic(&locked.name)?
+                .filter(|topic| topic.id == locked.id);
+            topic.ok_or_else(|| self.no_such_topic(&locked.name))
+        };
+        // Another process may have done the round while this one waited for the lock.
+        if when == When::Now || current()?.crawl_is_due() {
+            loop {
+                match crawler::crawl(store, &current, &directory, observer)? {
+                    Ending::Finished => break,
+                    Ending::Stopped => return Ok(None),
+                    Ending::Redefined => {}
+                }
+            }
+        }
+        if Index::open(directory.index()).is_err() {
+            store.note_change(locked.id)?;
+        }
+        let topic = current()?;
+        if topic.index_is_stale() {
+            indexer::rebuild(store, &topic, &directory.index())?;
+        }
+        Ok(Some(current()?.round))
+    }
+}

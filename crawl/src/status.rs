@@ -1,0 +1,113 @@
+//! What a topic is doing and has done: the JSON of `topic list` and of the status page.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::Settings;
+
+const MAX_RECENT_ERRORS: usize = 20;
+
+/// A topic's definition and state. Times are in RFC 3339, in UTC.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TopicStatus {
+    /// The topic's name.
+    pub name: String,
+    /// Whether some process is crawling it now.
+    pub crawler: PartState,
+    /// Whether some process is indexing it now.
+    pub indexer: PartState,
+    /// When the latest round began.
+    pub started: Option<String>,
+    /// When the last whole crawl ended.
+    pub last_run: Option<String>,
+    /// When a control centre will start the next round; `None` during a round.
+    pub next_run: Option<String>,
+    /// The pages in the index.
+    pub documents: u64,
+    /// The counts of the latest round, which may still be going on.
+    #[serde(flatten)]
+    pub round: Round,
+    /// Why the latest run could not finish.
+    pub failure: Option<String>,
+    /// The analyzer's name.
+    pub analyzer: String,
+    /// The rest of the definition.
+    #[serde(flatten)]
+    pub settings: Settings,
+    /// The directory of the index.
+    #[serde(serialize_with = "lossy")]
+    pub index: PathBuf,
+    /// The directory of the WARC files.
+    #[serde(serialize_with = "lossy")]
+    pub warc: PathBuf,
+}
+
+/// The state of a topic's crawler or indexer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PartState {
+    /// Not at work.
+    Idle,
+    /// At work, in this process or another.
+    Running,
+}
+
+/// What a round did. A round that was interrupted goes on counting when it resumes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Round {
+    /// URLs requested, whatever came of it; robots.txt is not counted.
+    pub fetched: u64,
+    /// Pages found to be on topic.
+    pub kept: u64,
+    /// Those of the kept pages that are new or changed.
+    pub changed: u64,
+    /// Responses that were off topic, marked `noindex`, or not pages.
+    pub filtered: u64,
+    /// Pages kept before that are now gone, moved, forbidden or off topic.
+    pub dropped: u64,
+    /// URLs that robots.txt forbids.
+    pub blocked: u64,
+    /// URLs passed over because their host was unavailable or their URL space looks endless.
+    pub skipped: u64,
+    /// Requests that failed.
+    pub errors: u64,
+    /// The last 20 of them.
+    pub recent_errors: Vec<PageError>,
+    /// Whether the page limit ended the crawl.
+    pub limit_reached: bool,
+    /// Whether the indexer ran after it.
+    pub indexed: bool,
+}
+
+/// A request that failed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PageError {
+    /// What was asked for.
+    pub url: String,
+    /// What went wrong. It may quote the server: treat it as untrusted text.
+    pub message: String,
+}
+
+impl Round {
+    pub(crate) fn add_error(&mut self, url: &Url, message: impl Into<String>) {
+        self.errors += 1;
+        if self.recent_errors.len() >= MAX_RECENT_ERRORS {
+            self.recent_errors.remove(0);
+        }
+        self.recent_errors.push(PageError {
+            url: url.to_string(),
+            message: message.into(),
+        });
+    }
+}
+
+/// serde refuses a path that is not UTF-8.
+fn lossy<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(&path.display())
+}
