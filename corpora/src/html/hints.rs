@@ -45,10 +45,9 @@ const NOISE_STEMS: &[&str] = &[
 
 /// Too short to be sought inside other words.
 const NOISE_WORDS: &[&str] = &[
-    "ad", "ads", "aside", "author", "bottom", "catalog", "cookie", "dialog", "editor", "ewm",
-    "foot", "hidden", "hide", "hot", "meta", "modal", "nav", "next", "pager", "pages", "pop",
-    "prev", "rank", "reward", "search", "side", "sign", "social", "source", "tags", "toc", "tool",
-    "tools", "widget",
+    "ad", "ads", "aside", "author", "bottom", "catalog", "cookie", "dialog", "ewm", "foot", "hot",
+    "meta", "modal", "nav", "next", "pager", "pages", "pop", "prev", "rank", "reward", "search",
+    "side", "sign", "social", "source", "tags", "toc", "tool", "tools", "widget",
 ];
 
 const COMMENT_STEMS: &[&str] = &["comment", "cmt", "pinglun", "reply", "replies", "discuss"];
@@ -59,6 +58,7 @@ const CONTENT_STEMS: &[&str] = &[
 ];
 
 pub(super) fn hint(element: &Element) -> Hint {
+    let class = element.attribute(local_name!("class")).unwrap_or_default();
     let role = element.attribute(local_name!("role")).unwrap_or_default();
     if is_tag!(element.tag(), "nav" "aside" "footer" "menu" "button" "select" "textarea" "dialog")
         || [
@@ -69,6 +69,9 @@ pub(super) fn hint(element: &Element) -> Hint {
             "search",
         ]
         .contains(&role)
+        || class
+            .split(' ')
+            .any(|name| name == "hidden" || name == "hide")
     {
         return Hint::Noise;
     }
@@ -78,11 +81,14 @@ pub(super) fn hint(element: &Element) -> Hint {
     let names = names(element);
     let has_stem =
         |stems: &[&str]| !names.is_empty() && stems.iter().any(|stem| names.contains(stem));
-    if has_stem(NOISE_STEMS) || names.split(' ').any(|word| NOISE_WORDS.contains(&word)) {
+    // Pages also put their state in classes, as in `<main class="menu-open">`.
+    if is_tag!(element.tag(), "main") || class.split(' ').any(|name| name == "article") {
+        Hint::Content
+    } else if has_stem(NOISE_STEMS) || names.split(' ').any(|word| NOISE_WORDS.contains(&word)) {
         Hint::Noise
     } else if has_stem(COMMENT_STEMS) {
         Hint::Comments
-    } else if has_stem(CONTENT_STEMS) || is_tag!(element.tag(), "article" "main") {
+    } else if has_stem(CONTENT_STEMS) || is_tag!(element.tag(), "article") {
         Hint::Content
     } else {
         Hint::None

@@ -1,18 +1,201 @@
-//! Which lines are the article?
+//! Which lines are the article, or the forum's posts?
+//!
+//! Each block is scored by the prose it holds, discounted by its distance from the headline, by
+//! the links and buttons mixed in with it, and by names like `sidebar`. The best block is widened
+//! to what cleanly adjoins it, and then cleared of the furniture inside it.
 
-use super::hints::{Hint, hint};
-use super::outline::Outline;
+use std::ops::Range;
 
-pub(super) fn extract(outline: &Outline<'_>, title: &str) -> Option<String> {
-    let mut noisy = vec![false; outline.blocks.len()];
-    for (index, block) in outline.blocks.iter().enumerate() {
-        let small = block.lines.len() * 2 < outline.lines.len();
-        noisy[index] =
-            noisy[block.parent] || (small && block.element.map(hint) == Some(Hint::Noise));
+use super::hints::Hint;
+use super::outline::{Block, Outline};
+use super::survey::Survey;
+use super::thread;
+use super::wording::Kind;
+
+/// What a block's prose counts for in a parent that holds other things too.
+const PARENT_SHARE: f32 = 0.8;
+/// What an aside's bytes count for as clutter in its parent.
+const ASIDE_CLUTTER: f32 = 0.3;
+/// What is left of the score of a block in an aside; names are sometimes wrong.
+const ASIDE_TRUST: f32 = 0.1;
+/// The bonus for a name like `article` or `content`.
+const NAMED_TRUST: f32 = 1.15;
+/// What prose counts for above the headline, or as the summary of a linked story.
+const MISPLACED_WEIGHT: f32 = 0.2;
+/// After this many lines of clutter below the headline, prose counts a quarter.
+const CLUTTER_REACH: f32 = 20.0;
+const FARTHEST_WEIGHT: f32 = 0.1;
+
+/// `None` if nothing on the page reads as content.
+pub(super) fn extract(outline: &Outline<'_>, title: &str, is_forum: bool) -> Option<String> {
+    let survey = Survey::new(outline, title);
+    let article = widen(&survey, best_block(&survey)?);
+    let mut chosen = vec![false; outline.lines.len()];
+    for block in thread::posts(&survey, article, is_forum).unwrap_or_else(|| vec![article]) {
+        choose_lines(&survey, block, &mut chosen);
     }
-    let text = outline.text_of(|index| {
-        let (line, text) = (&outline.lines[index], outline.line_text(index));
-        !noisy[line.block] && line.link_bytes * 2 < text.len() && text != title
-    });
+    let text = outline.text_of(|line| chosen[line]);
     (!text.is_empty()).then_some(text)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Weight {
+    prose: f32,
+    bytes: f32,
+    clutter_bytes: f32,
+}
+
+fn best_block(survey: &Survey<'_>) -> Option<usize> {
+    let mut best = (0.0, None);
+    for (
+        block,
+        Weight {
+            prose,
+            bytes,
+            clutter_bytes,
+        },
+    ) in weigh(survey).into_iter().enumerate()
+    {
+        let trust = match (survey.asides[block], survey.hints[block]) {
+            (Some(_), _) => ASIDE_TRUST,
+            (None, Hint::Content) => NAMED_TRUST,
+            _ => 1.0,
+        };
+        let score = prose * trust * (1.0 - clutter_bytes / bytes.max(1.0)).powi(3);
+        if score > best.0 {
+            best = (score, Some(block));
+        }
+    }
+    best.1
+}
+
+fn weigh(survey: &Survey<'_>) -> Vec<Weight> {
+    let Outline { blocks, lines, .. } = survey.outline;
+    let mut weights = vec![Weight::default(); blocks.len()];
+    for (line, placement) in placements(survey).enumerate() {
+        let (weight, bytes) = (&mut weights[lines[line].block], survey.bytes(line));
+        weight.prose += survey.prose(line..line + 1) * placement;
+        weight.bytes += bytes;
+        weight.clutter_bytes += if survey.kinds[line].is_content() {
+            0.0
+        } else {
+            bytes
+        };
+    }
+    for (index, block) in blocks.iter().enumerate().skip(1).rev() {
+        let child = weights[index];
+        let parent = &mut weights[block.parent];
+        if survey.is_aside(index) {
+            parent.bytes += child.bytes * ASIDE_CLUTTER;
+            parent.clutter_bytes += child.bytes * ASIDE_CLUTTER;
+        } else {
+            let counts_whole = is_part_of_text(block) || block.lines == blocks[block.parent].lines;
+            parent.prose += child.prose * if counts_whole { 1.0 } else { PARENT_SHARE };
+            parent.bytes += child.bytes;
+            parent.clutter_bytes += child.clutter_bytes;
+        }
+    }
+    weights
+}
+
+fn is_part_of_text(block: &Block<'_>) -> bool {
+    block.lines.len() == 1
+        || is_tag!(block.tag(), "p" "pre" "blockquote" "ul" "ol" "li" "dl" "dd" "section" "tr")
+}
+
+/// For each line, how well its place suits the article.
+fn placements(survey: &Survey<'_>) -> impl Iterator<Item = f32> {
+    let (mut clutter, mut after_linked_heading) = (0.0, false);
+    survey.kinds.iter().enumerate().map(move |(line, &kind)| {
+        let is_linked_heading = kind == Kind::Links
+            && survey.headline != Some(line)
+            && is_tag!(survey.outline.line_tag(line), "h2" "h3" "h4" "h5" "dt");
+        let is_summary = std::mem::replace(&mut after_linked_heading, is_linked_heading);
+        let nearness = match survey.headline {
+            None => 1.0,
+            Some(headline) if line <= headline => MISPLACED_WEIGHT,
+            Some(_) => {
+                clutter += f32::from(!kind.is_content());
+                (CLUTTER_REACH / (CLUTTER_REACH + clutter))
+                    .powi(2)
+                    .max(FARTHEST_WEIGHT)
+            }
+        };
+        nearness * if is_summary { MISPLACED_WEIGHT } else { 1.0 }
+    })
+}
+
+/// Takes in what adjoins the article and is as clean: the next paragraph, a table, a list.
+fn widen(survey: &Survey<'_>, mut article: usize) -> usize {
+    let Outline { blocks, lines, .. } = survey.outline;
+    let mut inner = article;
+    while inner != 0 {
+        let outer = blocks[inner].parent;
+        let (inside, around) = (survey.lines_of(inner), survey.lines_of(outer));
+        let headline = survey.headline.filter(|line| around.contains(line));
+        let around = headline.map_or(around.start, |line| line + 1)..around.end;
+        let belongs = |line: usize| {
+            survey.kinds[line].is_content()
+                && survey.asides[lines[line].block] == survey.asides[inner]
+        };
+        let (mut content, mut clutter) = (0.0, 0.0);
+        for line in (around.start..inside.start).chain(inside.end..around.end) {
+            *(if belongs(line) {
+                &mut content
+            } else {
+                &mut clutter
+            }) += survey.bytes(line);
+        }
+        let is_paragraph = inside.len() == 1 || is_tag!(blocks[inner].tag(), "p");
+        let mut neighbours = inside.start.checked_sub(1).into_iter().chain([inside.end]);
+        let goes_on =
+            |line| around.contains(&line) && survey.kinds[line] == Kind::Prose && belongs(line);
+        if is_paragraph && neighbours.any(goes_on) {
+            article = outer;
+        } else if 10.0 * clutter > content {
+            break;
+        } else if 10.0 * content > survey.prose(survey.lines_of(article)) {
+            article = outer;
+        }
+        inner = outer;
+    }
+    article
+}
+
+/// Marks the lines of an article or a post, less the furniture in and around them.
+fn choose_lines(survey: &Survey<'_>, block: usize, chosen: &mut [bool]) {
+    let (outline, all) = (survey.outline, survey.lines_of(block));
+    let body = body_of(survey, all.clone());
+    let is_content = |line: usize| body.contains(&line) && survey.kinds[line].is_content();
+    for line in body.clone() {
+        // A lone link between paragraphs is a reference, and a table of data holds dates and links.
+        let is_enclosed = line > 0 && is_content(line - 1) && is_content(line + 1);
+        let is_datum = outline.lines[line].continues_row && line > 0 && chosen[line - 1];
+        let is_code = is_tag!(outline.line_tag(line), "pre");
+        chosen[line] = is_content(line) || is_enclosed || is_datum || is_code;
+    }
+    let inner = (block + 1..outline.blocks.len())
+        .take_while(|&inner| survey.lines_of(inner).start < all.end);
+    for aside in inner
+        .filter(|&inner| survey.is_aside(inner))
+        .map(|inner| survey.lines_of(inner))
+    {
+        if 2.0 * survey.prose(aside.clone()) < survey.prose(all.clone()) {
+            chosen[aside].fill(false);
+        }
+    }
+}
+
+/// The lines from the headline to whatever opens the sequel, if little prose lies outside them.
+fn body_of(survey: &Survey<'_>, lines: Range<usize>) -> Range<usize> {
+    let is_slight = |part: Range<usize>| survey.prose(part) < 0.3 * survey.prose(lines.clone());
+    let headline = survey
+        .headline
+        .filter(|line| lines.contains(line) && is_slight(lines.start..*line));
+    let start = headline.map_or(lines.start, |line| line + 1);
+    let mut sequels = (start..lines.end).filter(|&line| survey.kinds[line] == Kind::Sequel);
+    start
+        ..sequels
+            .find(|&line| is_slight(line..lines.end))
+            .unwrap_or(lines.end)
 }

@@ -16,14 +16,20 @@ mod links;
 mod main_text;
 mod outline;
 mod parse;
+mod survey;
+mod thread;
 mod title;
 mod tree;
+mod wording;
 
 use crate::MAX_DOCUMENT_BYTES;
 use crate::decode::{self, Text};
 use head::Head;
 pub use links::Link;
 use outline::{Outline, Visibility};
+
+/// Main text of under forty characters may be only what shows while the real one loads.
+const SLIGHT_BYTES: usize = 120;
 
 /// Which of a page's text is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -129,6 +135,24 @@ fn title_and_text(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> (String, St
         return (head.title.clone(), visible.text_of(|_| true));
     }
     let title = title::choose(head, &visible);
-    let text = main_text::extract(&visible, &title).unwrap_or_else(|| visible.text_of(|_| true));
-    (title, text)
+    let site = if title == head.title {
+        title.clone()
+    } else {
+        head.title.replacen(&title, "", 1)
+    };
+    let is_forum = wording::names_forum(&site)
+        || (0..visible.lines.len()).any(|line| wording::is_forum_label(visible.line_text(line)));
+    let shown = main_text::extract(&visible, &title, is_forum);
+    // Some pages hide their article until a script has run, or give it only to `<noscript>`.
+    let shown_bytes = shown.as_ref().map_or(0, String::len);
+    if shown_bytes < SLIGHT_BYTES {
+        let everything = Outline::new(tree, Visibility::HiddenToo);
+        let hidden = main_text::extract(&everything, &title, is_forum);
+        if let Some(text) = hidden.filter(|text| text.len() > shown_bytes + 3 * SLIGHT_BYTES) {
+            return (title, text);
+        } else if visible.lines.is_empty() {
+            return (title, everything.text_of(|_| true));
+        }
+    }
+    (title, shown.unwrap_or_else(|| visible.text_of(|_| true)))
 }

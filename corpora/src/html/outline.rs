@@ -10,7 +10,6 @@ use super::tree::{Element, Tree, Visitor};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Visibility {
     Shown,
-    #[allow(dead_code)]
     HiddenToo,
 }
 
@@ -77,6 +76,10 @@ impl<'t> Outline<'t> {
 
     pub fn line_text(&self, line: usize) -> &str {
         &self.text[self.lines[line].bytes.clone()]
+    }
+
+    pub fn line_tag(&self, line: usize) -> &LocalName {
+        self.blocks[self.lines[line].block].tag()
     }
 
     /// Joins the chosen lines. A `<br>` gives a blank line too, since analyzers read a single

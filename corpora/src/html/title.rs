@@ -10,20 +10,28 @@ const MAX_TITLE_BYTES: usize = 1000;
 
 pub(super) fn choose(head: &Head, outline: &Outline<'_>) -> String {
     let lines = || (0..outline.lines.len()).map(|line| (line, outline.line_text(line)));
-    let tag = |line: usize| outline.blocks[outline.lines[line].block].tag();
     let full = if head.title.is_empty() {
         &head.shared_title
     } else {
         &head.title
     };
     if full.is_empty() {
-        let heading = lines().find(|&(line, _)| is_tag!(tag(line), "h1"));
+        let heading = lines().find(|&(line, _)| {
+            is_tag!(outline.line_tag(line), "h1") && outline.lines[line].link_bytes == 0
+        });
         return heading.map_or("", |(_, text)| text).to_owned();
     }
     let parts = parts(full);
     if parts.len() < 2 || full.len() > MAX_TITLE_BYTES {
         return full.clone();
     }
+    let is_heading = |line| is_tag!(outline.line_tag(line), "h1" "h2");
+    let said: Vec<_> = lines()
+        .filter(|&(line, _)| is_heading(line) || outline.lines[line].link_bytes == 0)
+        .map(|(line, text)| (text, is_heading(line)))
+        .chain([(head.shared_title.as_str(), false)])
+        .filter_map(|(text, is_heading)| Some((span_of(text, full, &parts)?, is_heading)))
+        .collect();
     // The first part, unless it is as short as a site's name and another is much longer.
     let first = parts[0].clone();
     let longest = parts
@@ -31,27 +39,25 @@ pub(super) fn choose(head: &Head, outline: &Outline<'_>) -> String {
         .max_by_key(|part| part.len())
         .unwrap_or(&first)
         .clone();
-    let is_short = full[first.clone()].chars().count() <= 8;
-    let main = if is_short && longest.len() > 2 * first.len() + 6 {
-        longest
-    } else {
-        first
-    };
-    // A heading that repeats several parts shows that their separator is within the title.
-    let headings = lines()
-        .filter(|&(line, _)| outline.lines[line].link_bytes == 0 || is_tag!(tag(line), "h1" "h2"));
-    let repeated = headings
-        .map(|(line, text)| (text, is_tag!(tag(line), "h1" "h2")))
-        .chain([(head.shared_title.as_str(), false)])
-        .filter(|&(text, is_heading)| {
-            let end = main.start + text.len();
-            full[main.start..].starts_with(text)
-                && parts.iter().any(|part| part.end == end)
-                && (is_heading || end < full.len())
-        })
-        .map(|(text, is_heading)| (is_heading, text.len()))
-        .max();
-    full[main.start..main.start + repeated.map_or(main.len(), |(_, len)| len)].to_owned()
+    let is_name = full[first.clone()].chars().count() <= 8
+        && longest.len() > 2 * first.len() + 6
+        && (!said.contains(&(first.clone(), true)) || said.contains(&(longest.clone(), true)));
+    let main = if is_name { longest } else { first };
+    // A line that repeats several parts shows that their separator is within the title.
+    let around_main = said.into_iter().filter(|(span, is_heading)| {
+        span.contains(&main.start) && (*is_heading || span.len() < full.len())
+    });
+    let repeated = around_main.max_by_key(|(span, is_heading)| (*is_heading, span.len()));
+    full[repeated.map_or(main.clone(), |(span, _)| span)].to_owned()
+}
+
+/// Where `text` stands in the title, if it is one or more whole parts.
+fn span_of(text: &str, title: &str, parts: &[Range<usize>]) -> Option<Range<usize>> {
+    let start = title.find(text)?;
+    let span = start..start + text.len();
+    (parts.iter().any(|part| part.start == span.start)
+        && parts.iter().any(|part| part.end == span.end))
+    .then_some(span)
 }
 
 /// The trimmed stretches between separators.
