@@ -25,6 +25,8 @@
 
 mod batch;
 mod buffer;
+#[doc(hidden)]
+pub mod cluster;
 mod corpus;
 mod decode;
 mod document;

@@ -60,8 +60,9 @@ impl Filter {
         })
     }
 
-    fn admits_file(&self, path: &Path) -> bool {
-        self.include.is_empty() || self.include.is_match(path)
+    pub fn admits(&self, path: &Path, is_directory: bool) -> bool {
+        !self.exclude.is_match(path)
+            && (is_directory || self.include.is_empty() || self.include.is_match(path))
     }
 }
 
@@ -183,9 +184,7 @@ impl Walk<'_> {
             };
             let metadata = fs::metadata(&node.path);
             let is_directory = metadata.as_ref().is_ok_and(fs::Metadata::is_dir);
-            if self.filter.exclude.is_match(&node.path)
-                || !(is_directory || self.filter.admits_file(&node.path))
-            {
+            if !self.filter.admits(&node.path, is_directory) {
                 continue;
             }
             match metadata {

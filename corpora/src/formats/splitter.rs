@@ -94,6 +94,16 @@ impl Splitter {
         Ok(splitter)
     }
 
+    /// The format of the file, if each of its line feed bytes ends a record.
+    pub fn line_format(&self) -> Option<crate::Format> {
+        match self.layout {
+            _ if self.newline != b'\n' || matches!(self.coding, Coding::Transcoded(_)) => None,
+            Layout::JsonLines => Some(crate::Format::Json),
+            Layout::TextLines => Some(crate::Format::Text),
+            _ => None,
+        }
+    }
+
     pub fn next_part(&mut self) -> Option<Part> {
         let mut target = CHUNK_BYTES;
         while !self.finished {
