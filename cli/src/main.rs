@@ -2,6 +2,7 @@
 
 mod analyzer;
 mod commands;
+mod home;
 mod input;
 mod output;
 mod progress;

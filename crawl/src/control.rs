@@ -115,10 +115,7 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
 
     /// Those that no process is running, the one that has waited longest first.
     fn due_topics(&self) -> Result<Vec<TopicRow>> {
-        let mut topics = self
-            .home
-            .store()?
-            .map_or(Ok(Vec::new()), |store| store.topics())?;
+        let mut topics = self.home.rows()?;
         topics.retain(|topic| topic.crawl_is_due() || topic.index_is_stale());
         topics.retain(|topic| !self.home.directory(topic.id).is_locked());
         topics.sort_by_key(|topic| topic.ended);

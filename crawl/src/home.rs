@@ -74,6 +74,11 @@ impl Home {
         })
     }
 
+    /// The topics' names, in order. Cheaper than [`topics`](Self::topics), which counts pages.
+    pub fn names(&self) -> Result<Vec<String>> {
+        Ok(self.rows()?.into_iter().map(|topic| topic.name).collect())
+    }
+
     /// One topic.
     pub fn topic(&self, name: &str) -> Result<TopicStatus> {
         let (store, topic) = self.find(name)?;
@@ -136,12 +141,16 @@ impl Home {
     }
 
     /// A new connection, unless no topic was ever added.
-    pub(crate) fn store(&self) -> Result<Option<Store>> {
+    fn store(&self) -> Result<Option<Store>> {
         let path = self.database();
         path.try_exists()
             .map_err(CrawlError::at(&path))?
             .then(|| Store::open(&path))
             .transpose()
+    }
+
+    pub(crate) fn rows(&self) -> Result<Vec<TopicRow>> {
+        self.store()?.map_or(Ok(Vec::new()), |store| store.topics())
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<(Store, TopicRow)> {

@@ -10,6 +10,7 @@ mod index;
 mod merge;
 mod search;
 mod stats;
+mod topic;
 
 /// How a command that did not fail ended.
 pub enum Outcome {
@@ -41,6 +42,8 @@ pub enum Command {
     Dump(dump::Args),
     /// Show the documents that zici reads from files, records and web pages
     Extract(extract::Args),
+    /// Describe a subject once, and crawl the web for it
+    Topic(topic::Args),
 }
 
 impl Command {
@@ -56,6 +59,7 @@ impl Command {
             Self::Stats(args) => stats::run(args),
             Self::Dump(args) => dump::run(args),
             Self::Extract(args) => extract::run(args),
+            Self::Topic(args) => topic::run(args),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde::Serialize;
-use zici_index::{Hit, Index, QueryExplanation, SearchOptions, StoredDocument};
+use zici_index::{Hit, Index, QueryExplanation, SearchOptions};
 
 use super::score;
 use crate::error::{CrawlError, Result};
@@ -85,7 +85,7 @@ pub struct TopicSearcher {
 struct Snapshot {
     /// The topic, and how many of its changes the signals reflect.
     version: (TopicId, u64),
-    index: Index,
+    index: Arc<Index>,
     signals: HashMap<String, Signals>,
 }
 
@@ -174,9 +174,9 @@ impl TopicSearcher {
         })
     }
 
-    /// The stored page with this URL.
-    pub fn document(&self, id: &str) -> Result<Option<StoredDocument>> {
-        Ok(self.snapshot()?.0.index.document(id)?)
+    /// The topic's latest index, for its stored pages, analyzer and statistics.
+    pub fn index(&self) -> Result<Arc<Index>> {
+        Ok(Arc::clone(&self.snapshot()?.0.index))
     }
 
     fn snapshot(&self) -> Result<(Arc<Snapshot>, Terms)> {
@@ -193,7 +193,7 @@ impl TopicSearcher {
                 Some(snapshot) => snapshot,
                 None => Arc::new(Snapshot {
                     version,
-                    index: Index::open(self.home.directory(topic.id).index())?,
+                    index: Arc::new(Index::open(self.home.directory(topic.id).index())?),
                     signals: store.signals(topic.id)?.into_iter().collect(),
                 }),
             };

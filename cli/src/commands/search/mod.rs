@@ -2,6 +2,7 @@
 
 mod batch;
 pub mod print;
+mod topic;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -20,7 +21,8 @@ use crate::writing::{self, IngestArgs};
 #[command(
     override_usage = "zici search [OPTIONS] DIR QUERY
        zici search [OPTIONS] PATH... QUERY
-       zici search [OPTIONS] DIR --queries FILE",
+       zici search [OPTIONS] DIR --queries FILE
+       zici search [OPTIONS] --topic NAME QUERY",
     after_help = r#"Examples:
   zici search notes.index 知识产权保护                 the ten best hits
   zici search notes.index '专利 "实用新型" -外观'      quoted text must occur, a -word must not
@@ -75,6 +77,8 @@ pub struct Args {
     analyzer: AnalyzerArgs,
     #[command(flatten)]
     ingest: IngestArgs,
+    #[command(flatten)]
+    topic: topic::TopicArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -136,6 +140,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads.min(1024))
             .build_global()?;
+    }
+    if let Some(name) = args.topic.name()? {
+        return topic::run(name, &args);
     }
     let options = args.options();
     if let Some(file) = &args.queries {

@@ -1,0 +1,80 @@
+//! `zici search --topic`.
+
+use std::io::{self, Write};
+
+use anyhow::ensure;
+use zici_crawl::{Ranking, TopicHit, TopicSearchOptions};
+
+use super::{Args, join_query, print};
+use crate::commands::Outcome;
+use crate::home::HomeArgs;
+use crate::output::{self, Stdout, Style, paint};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Topics")]
+pub struct TopicArgs {
+    /// Search this topic, instead of an index or files
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["queries", "explain_id", "AnalyzerArgs"])]
+    topic: Option<String>,
+    /// Show every copy of a story
+    #[arg(long, requires = "topic")]
+    no_collapse: bool,
+    #[command(flatten)]
+    home: HomeArgs,
+}
+
+impl TopicArgs {
+    pub fn name(&self) -> anyhow::Result<Option<&str>> {
+        ensure!(
+            self.topic.is_some() || !self.home.is_given(),
+            "--home goes with --topic NAME"
+        );
+        Ok(self.topic.as_deref())
+    }
+}
+
+pub fn run(name: &str, args: &Args) -> anyhow::Result<Outcome> {
+    let mut options = TopicSearchOptions::default();
+    options.collapse = !args.topic.no_collapse;
+    let searcher = args.topic.home.open()?.searcher(name)?;
+    let results = searcher.search(&join_query(&args.operands)?, &args.options(), &options)?;
+    let mut out = Stdout::new();
+    if args.json {
+        out.json(&results)?;
+    } else {
+        if let Some(explanation) = &results.explanation {
+            print::query_explanation(&mut out, explanation)?;
+        }
+        results
+            .hits
+            .iter()
+            .try_for_each(|hit| print_hit(&mut out, hit))?;
+        if results.hits.is_empty() {
+            output::note("no hits");
+        }
+    }
+    out.flush()?;
+    Ok(if results.hits.is_empty() {
+        Outcome::Negative
+    } else {
+        Outcome::Success
+    })
+}
+
+fn print_hit(out: &mut Stdout, hit: &TopicHit) -> io::Result<()> {
+    print::hit(out, &hit.hit)?;
+    if let Some(Ranking { text, terms, .. }) = hit.ranking {
+        let (keywords, repeat, spread) = (terms.keywords, terms.repeat, terms.spread);
+        writeln!(
+            out,
+            "    text {text:.4} + keywords {keywords:.4} + repeat {repeat:.4} + spread {spread:.4}"
+        )?;
+    }
+    let elsewhere = match (hit.also_on_sites, hit.copies) {
+        (0, 1) => return Ok(()),
+        (0, copies) => format!("{copies} copies on this site"),
+        (1, _) => "also on 1 site".to_owned(),
+        (sites, _) => format!("also on {sites} sites"),
+    };
+    writeln!(out, "    {}", paint(Style::Dim, elsewhere))
+}
