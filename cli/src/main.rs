@@ -2,10 +2,12 @@
 
 mod analyzer;
 mod commands;
+mod contenders;
 mod home;
 mod input;
 mod output;
 mod progress;
+mod reporting;
 mod writing;
 
 use std::io;

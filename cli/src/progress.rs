@@ -25,6 +25,19 @@ impl Progress {
                 "{msg} {decimal_bytes}, {decimal_bytes_per_sec}",
             ),
         };
+        Self::show(bar, template, label)
+    }
+
+    /// Shows one task after another, as told by [`step`](Self::step).
+    pub fn steps() -> Self {
+        Self::show(
+            ProgressBar::new(1),
+            "{elapsed:>3} [{bar:24}] {wide_msg}",
+            "",
+        )
+    }
+
+    fn show(bar: ProgressBar, template: &str, label: &'static str) -> Self {
         if !bar.is_hidden() {
             let style = ProgressStyle::with_template(template).expect("the templates are valid");
             bar.set_style(style.progress_chars("=> "));
@@ -35,6 +48,15 @@ impl Progress {
             }
         }
         Self(bar)
+    }
+
+    /// A `total` of 0 is unknown, and leaves the bar empty.
+    pub fn step(&self, task: &str, done: u64, total: u64) {
+        self.0.update(|state| {
+            state.set_len(total.max(1));
+            state.set_pos(done.min(total));
+        });
+        self.0.set_message(task.to_owned());
     }
 
     pub fn advance(&self, bytes: u64) {

@@ -3,8 +3,10 @@
 mod add;
 mod analyze;
 mod check;
+mod compare;
 mod delete;
 mod dump;
+mod eval;
 mod extract;
 mod index;
 mod merge;
@@ -24,6 +26,10 @@ pub enum Outcome {
 pub enum Command {
     /// Show the tokens that an analyzer makes of a text
     Analyze(analyze::Args),
+    /// Find out which analyzer suits a corpus, with evidence
+    Compare(compare::Args),
+    /// Measure accuracy against labelled data
+    Eval(eval::Args),
     /// Build an index from files, records and web pages
     Index(index::Args),
     /// Search an index, or files that have none
@@ -50,6 +56,8 @@ impl Command {
     pub fn run(self) -> anyhow::Result<Outcome> {
         match self {
             Self::Analyze(args) => analyze::run(args),
+            Self::Compare(args) => compare::run(args),
+            Self::Eval(args) => eval::run(args),
             Self::Index(args) => index::run(args),
             Self::Search(args) => search::run(args),
             Self::Add(args) => add::run(args),

@@ -1,0 +1,190 @@
+//! A seeded sample of a corpus of any size, drawn in one pass.
+//!
+//! Each id is hashed with the seed, and the documents with the lowest hashes are kept. The sample
+//! is thus independent of the input's order, and a repeated id replaces its earlier document.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+use zici_corpora::{Corpus, Item, ReadOptions, Tally};
+
+use crate::document::Document;
+use crate::error::Result;
+use crate::progress::Progress;
+
+const WARNINGS_KEPT: usize = 100;
+
+/// The documents that a comparison runs on: all of a small corpus, or a random part of a large one.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    budget: usize,
+    by_hash: BTreeMap<u128, Document>,
+    summary: SampleSummary,
+    warnings: Vec<String>,
+}
+
+/// What was compared on.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct SampleSummary {
+    /// Whether part of the corpus was left out.
+    pub sampled: bool,
+    /// The seed of every random choice.
+    pub seed: u64,
+    /// Documents in the sample.
+    pub documents: usize,
+    /// Bytes of UTF-8 in their titles and texts.
+    pub bytes: usize,
+    /// Documents read.
+    pub corpus_documents: usize,
+    /// Bytes of UTF-8 in those.
+    pub corpus_bytes: usize,
+    /// Files and records that were not read.
+    pub skipped: usize,
+}
+
+impl Default for Sample {
+    fn default() -> Self {
+        Self::new(Self::DEFAULT_BYTES, 0)
+    }
+}
+
+impl Sample {
+    /// Enough for stable figures, and little enough to compare in seconds.
+    pub const DEFAULT_BYTES: usize = 20_000_000;
+
+    /// An empty sample that will hold about `bytes` of text; `usize::MAX` keeps everything.
+    pub fn new(bytes: usize, seed: u64) -> Self {
+        let summary = SampleSummary {
+            seed,
+            ..SampleSummary::default()
+        };
+        Self {
+            budget: bytes.max(1),
+            by_hash: BTreeMap::new(),
+            summary,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Offers a document. Of one larger than the whole sample, only the start is kept.
+    pub fn add(&mut self, mut document: Document) {
+        let summary = &mut self.summary;
+        summary.corpus_documents += 1;
+        summary.corpus_bytes += document.bytes();
+        if document.text.len() > self.budget {
+            let end = (0..=self.budget).rfind(|&end| document.text.is_char_boundary(end));
+            document.text = document.text[..end.unwrap_or(0)].to_owned();
+            summary.sampled = true;
+        }
+        summary.bytes += document.bytes();
+        let hash = xxh3_128_with_seed(document.id.as_bytes(), summary.seed);
+        summary.bytes -= self
+            .by_hash
+            .insert(hash, document)
+            .map_or(0, |replaced| replaced.bytes());
+        while let Some(last) = self.by_hash.last_entry()
+            && summary.bytes - last.get().bytes() >= self.budget
+        {
+            summary.bytes -= last.remove().bytes();
+            summary.sampled = true;
+        }
+        summary.documents = self.by_hash.len();
+    }
+
+    /// Offers every document under `paths`. What cannot be read is counted and named in
+    /// [`warnings`](Self::warnings); reading nothing is an error.
+    pub fn read(
+        &mut self,
+        paths: &[PathBuf],
+        options: &ReadOptions,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let corpus = Corpus::open(paths, options)?;
+        let (total, mut done) = (corpus.total_bytes().unwrap_or(0), 0);
+        let mut tally = Tally::default();
+        for batch in corpus {
+            progress.step("reading", done as usize, total as usize)?;
+            done += batch.input_bytes();
+            batch.read(&mut |item| match item {
+                Item::Document(document) => self.add(document.into()),
+                Item::Skipped(skip) => {
+                    tally.add(&skip);
+                    self.summary.skipped += 1;
+                    if skip.is_error() {
+                        self.warn(format!("skipped {skip}"));
+                    }
+                }
+                Item::Warning(warning) => self.warn(warning.to_string()),
+            });
+        }
+        if self.is_empty() {
+            Err(tally.nothing_read().into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The first hundred problems met in reading.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.len() < WARNINGS_KEPT {
+            self.warnings.push(warning);
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_hash.is_empty()
+    }
+
+    /// The documents come in random order, so any prefix is a smaller sample.
+    pub(super) fn finish(self) -> (SampleSummary, Vec<Document>) {
+        (self.summary, self.by_hash.into_values().collect())
+    }
+}
+
+impl Extend<Document> for Sample {
+    fn extend<I: IntoIterator<Item = Document>>(&mut self, documents: I) {
+        documents
+            .into_iter()
+            .for_each(|document| self.add(document));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draw(seed: u64, ids: impl Iterator<Item = usize>) -> Vec<Document> {
+        let mut sample = Sample::new(300, seed);
+        sample.extend(ids.map(|id| Document::new(id.to_string(), "字".repeat(1 + id % 7))));
+        let (summary, documents) = sample.finish();
+        assert!(
+            summary.sampled && (300..321).contains(&summary.bytes),
+            "{summary:?}"
+        );
+        documents
+    }
+
+    #[test]
+    fn the_sample_depends_on_the_seed_and_not_on_the_order() {
+        assert_eq!(draw(1, 0..500), draw(1, (0..500).rev()));
+        assert_ne!(draw(1, 0..500), draw(2, 0..500));
+    }
+
+    #[test]
+    fn a_repeated_id_keeps_its_later_document() {
+        let mut sample = Sample::default();
+        sample.extend([Document::new("a", "旧的"), Document::new("a", "新")]);
+        let (summary, documents) = sample.finish();
+        assert_eq!(
+            (summary.bytes, summary.sampled, documents),
+            (3, false, vec![Document::new("a", "新")])
+        );
+    }
+}

@@ -1,0 +1,60 @@
+//! How a long call reports its advance and learns that it should stop.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use crate::error::{EvalError, Result};
+
+/// How far one task of a long call has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Step<'a> {
+    /// What is being done, such as `jieba: indexing`.
+    pub task: &'a str,
+    /// Units finished, in the task's own measure.
+    pub done: u64,
+    /// Units in all, or 0 if unknown.
+    pub total: u64,
+}
+
+type Callback<'a> = Box<dyn FnMut(Step<'_>) -> ControlFlow<()> + 'a>;
+
+/// An observer of a long call. The default one does nothing.
+#[derive(Default)]
+pub struct Progress<'a>(Option<Callback<'a>>);
+
+impl<'a> Progress<'a> {
+    /// Calls `callback` between steps, always on the caller's thread. If it breaks, the call ends
+    /// with [`EvalError::Cancelled`].
+    pub fn new(callback: impl FnMut(Step<'_>) -> ControlFlow<()> + 'a) -> Self {
+        Self(Some(Box::new(callback)))
+    }
+
+    pub(crate) fn step(&mut self, task: &str, done: usize, total: usize) -> Result<()> {
+        let step = Step {
+            task,
+            done: done as u64,
+            total: total as u64,
+        };
+        match self.0.as_mut().map(|callback| callback(step)) {
+            Some(ControlFlow::Break(())) => Err(EvalError::Cancelled),
+            _ => Ok(()),
+        }
+    }
+
+    /// Maps `items` on all cores, keeping their order.
+    pub(crate) fn map<'i, T: Sync, U: Send>(
+        &mut self,
+        task: &str,
+        items: &'i [T],
+        work: impl Fn(&'i T) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        let mut results = Vec::with_capacity(items.len());
+        for chunk in items.chunks(64 * rayon::current_num_threads()) {
+            self.step(task, results.len(), items.len())?;
+            results.extend(chunk.par_iter().map(&work).collect::<Result<Vec<U>>>()?);
+        }
+        Ok(results)
+    }
+}

@@ -1,0 +1,126 @@
+//! Results as CSV. Text that a spreadsheet would run as a formula stays text.
+
+use super::visible;
+use crate::compare::{Alignment, AnalyzerReport, QueryKind, Report};
+
+impl Report {
+    /// One row of figures for each analyzer. The columns are always the same; a figure that was
+    /// not measured is empty.
+    pub fn to_csv(&self) -> String {
+        let names = self
+            .analyzers
+            .first()
+            .map(figures)
+            .into_iter()
+            .flatten()
+            .map(|(name, _)| name);
+        let rows = self.analyzers.iter().map(|analyzer| {
+            let values = figures(analyzer)
+                .into_iter()
+                .map(|(_, value)| value.map_or_else(String::new, |value| value.to_string()));
+            [inert(&analyzer.name)].into_iter().chain(values).collect()
+        });
+        write(
+            ["analyzer".to_owned()].into_iter().chain(names).collect(),
+            rows,
+        )
+    }
+}
+
+impl Alignment {
+    /// One row for each token.
+    pub fn to_csv(&self) -> String {
+        let rows = self.analyzers.iter().flat_map(|analyzer| {
+            analyzer.tokens.iter().map(|token| {
+                vec![
+                    inert(&analyzer.name),
+                    inert(&token.text),
+                    token.start.to_string(),
+                    token.end.to_string(),
+                    token.position.to_string(),
+                ]
+            })
+        });
+        write(
+            ["analyzer", "term", "start", "end", "position"]
+                .map(str::to_owned)
+                .into(),
+            rows,
+        )
+    }
+}
+
+fn figures(analyzer: &AnalyzerReport) -> Vec<(String, Option<f64>)> {
+    let AnalyzerReport {
+        cost,
+        findability,
+        segmentation,
+        retrieval,
+        significance,
+        ..
+    } = analyzer;
+    let (found, words, ranking) = (
+        findability.as_ref(),
+        segmentation.as_ref(),
+        retrieval.as_ref(),
+    );
+    let p_value = |test: &Option<crate::Difference>| test.as_ref().map(|test| test.p_value);
+    let mut figures: Vec<_> = [
+        ("tokens", Some(cost.tokens as f64)),
+        ("vocabulary", Some(cost.vocabulary as f64)),
+        ("mb_per_second", Some(cost.mb_per_second)),
+        ("index_bytes", Some(cost.index_bytes as f64)),
+        ("build_seconds", Some(cost.build_seconds)),
+        ("findability_recall", found.map(|f| f.overall.recall)),
+        (
+            "findability_precision",
+            found.and_then(|f| f.overall.precision),
+        ),
+        ("findability_f1", found.map(|f| f.overall.f1)),
+        ("findability_p_value", p_value(&significance.findability)),
+        ("segmentation_coverage", words.map(|w| w.coverage)),
+        ("segmentation_precision", words.and_then(|w| w.precision)),
+        ("segmentation_f1", words.and_then(|w| w.f1)),
+        ("segmentation_p_value", p_value(&significance.segmentation)),
+        ("ndcg@10", ranking.map(|r| r.ndcg_at_10)),
+        ("mrr@10", ranking.map(|r| r.mrr_at_10)),
+        ("recall@100", ranking.map(|r| r.recall_at_100)),
+        ("retrieval_p_value", p_value(&significance.retrieval)),
+    ]
+    .map(|(name, value)| (name.to_owned(), value))
+    .into();
+    for kind in QueryKind::ALL {
+        let (name, scores) = (
+            kind.label().replace('-', "_"),
+            found.and_then(|found| found.of_kind(kind)),
+        );
+        figures.push((format!("{name}_recall"), scores.map(|scores| scores.recall)));
+        figures.push((
+            format!("{name}_precision"),
+            scores.and_then(|scores| scores.precision),
+        ));
+    }
+    figures
+}
+
+/// A leading apostrophe makes a spreadsheet take the cell as text.
+fn inert(text: &str) -> String {
+    let text = visible(text);
+    let is_formula = text
+        .trim_start()
+        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{text}") } else { text }
+}
+
+fn write(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
+    // Text is always quoted, in case the spreadsheet also splits at semicolons.
+    let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(Vec::new());
+    for row in [header].into_iter().chain(rows) {
+        writer
+            .write_record(row)
+            .expect("rows are equally long and go to memory");
+    }
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes every write")).into_owned()
+}

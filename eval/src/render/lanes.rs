@@ -1,0 +1,65 @@
+//! Lays tokens out under their characters, in as many lanes as their overlaps need.
+
+use std::ops::Range;
+
+use super::visible;
+use crate::compare::Alignment;
+
+/// A stretch of the text that is shown on one line. A token is shown in the block where it starts.
+pub(super) struct Block<'a> {
+    pub characters: Vec<String>,
+    pub analyzers: Vec<(&'a str, Vec<Lane>)>,
+}
+
+/// Tokens that do not overlap, in order: the columns that each spans, and its term.
+pub(super) type Lane = Vec<(Range<usize>, String)>;
+
+pub(super) fn blocks(alignment: &Alignment, characters_per_block: usize) -> Vec<Block<'_>> {
+    let characters: Vec<(usize, char)> = alignment.text.char_indices().collect();
+    let mut blocks = Vec::new();
+    for chunk in characters.chunks(characters_per_block) {
+        let (last, last_character) = chunk[chunk.len() - 1];
+        let bytes = chunk[0].0..last + last_character.len_utf8();
+        let column = |offset: usize| chunk.partition_point(|&(at, _)| at < offset);
+        let analyzers = alignment.analyzers.iter().map(|analyzer| {
+            let mut lanes: Vec<Lane> = vec![Vec::new()];
+            let mut tokens: Vec<_> = analyzer
+                .tokens
+                .iter()
+                .filter(|token| bytes.contains(&token.start))
+                .collect();
+            // Single characters get a lane to themselves if they go first.
+            tokens.sort_by_key(|token| (token.text.chars().nth(1).is_some(), token.start));
+            for token in tokens {
+                let start = column(token.start).min(chunk.len() - 1);
+                let columns = start..column(token.end).max(start + 1);
+                let is_free = |lane: &Lane| {
+                    lane.iter()
+                        .all(|(taken, _)| taken.end <= columns.start || columns.end <= taken.start)
+                };
+                let free = lanes.iter().position(is_free);
+                let mut term = visible(&token.text);
+                if token.end > bytes.end {
+                    // It runs on into the next block: show little more than this block holds of it.
+                    term = crate::words::shortened(&term, columns.len() + 3);
+                }
+                match free {
+                    Some(lane) => lanes[lane].push((columns, term)),
+                    None => lanes.push(vec![(columns, term)]),
+                }
+            }
+            lanes
+                .iter_mut()
+                .for_each(|lane| lane.sort_by_key(|(columns, _)| columns.start));
+            (&*analyzer.name, lanes)
+        });
+        blocks.push(Block {
+            characters: chunk
+                .iter()
+                .map(|(_, c)| visible(c.encode_utf8(&mut [0; 4])))
+                .collect(),
+            analyzers: analyzers.collect(),
+        });
+    }
+    blocks
+}

@@ -1,0 +1,55 @@
+//! Results as terminal text, CSV and a web page.
+
+mod charts;
+mod csv;
+mod html;
+mod lanes;
+mod sections;
+mod table;
+mod text;
+
+/// Replaces what would break a line, steer a terminal or reverse the text around it.
+fn visible(text: &str) -> String {
+    let shown = |c: char| match c {
+        c if c.is_whitespace() && c != '\u{3000}' => ' ',
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        c if c.is_control() => '\u{fffd}',
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// `1234567` as `1,234,567`.
+fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+fn size(bytes: f64) -> String {
+    if bytes >= 1e6 {
+        format!("{:.1} MB", bytes / 1e6)
+    } else {
+        format!("{:.1} kB", bytes / 1e3)
+    }
+}
+
+/// A score between 0 and 1, or a dash if there is none.
+fn score(value: impl Into<Option<f64>>) -> String {
+    value
+        .into()
+        .map_or_else(|| "-".to_owned(), |value| format!("{value:.3}"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!(
+            [0, 999, 1000, 123_456, 1_234_567].map(super::grouped),
+            ["0", "999", "1,000", "123,456", "1,234,567"]
+        );
+    }
+}
