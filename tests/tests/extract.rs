@@ -1,7 +1,9 @@
 //! `zici extract`, and the behaviour that every command shares: exit status, pipes, escaping.
 
+use std::process::Stdio;
+
 use serde_json::json;
-use zici_tests::Sandbox;
+use zici_tests::{Run, Sandbox, workspace_root, zici};
 
 #[test]
 fn json_has_the_id_title_text_and_encoding() {
@@ -17,4 +19,54 @@ fn json_has_the_id_title_text_and_encoding() {
             .json(),
         json!({"id": "7", "title": "题目", "text": "正文\n第二行", "encoding": "UTF-8"})
     );
+}
+
+#[test]
+fn all_text_keeps_the_navigation_that_main_text_drops() {
+    let page = workspace_root().join("corpora/samples/08-充电桩.html");
+    let main = Run::of(zici().arg("extract").arg(&page)).success().stdout;
+    let all = Run::of(zici().args(["extract", "--all-text"]).arg(&page))
+        .success()
+        .stdout;
+    assert!(
+        main.contains("(UTF-8)\n老旧小区装上了充电桩\n小区里的新能源汽车"),
+        "{main}"
+    );
+    for furniture in ["首页", "分享到", "十八路", "版权所有"] {
+        assert!(
+            all.contains(furniture) && !main.contains(furniture),
+            "{furniture}"
+        );
+    }
+}
+
+#[test]
+fn every_sample_is_read_without_a_warning() {
+    let samples = workspace_root().join("corpora/samples");
+    let run = Run::of(zici().args(["extract", "--json"]).arg(samples)).success();
+    assert_eq!((run.json_lines().len(), &*run.stderr), (14, ""));
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.jsonl", r#"{"id": "a\nb", "text": "红\u001b[31m\t字"}"#);
+    let run = sandbox.run(["extract", "a.jsonl"]).success();
+    assert_eq!(run.stdout, "a\\nb (UTF-8)\n红\\u{1b}[31m\t字\n\n");
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_quietly() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "一行文字\n".repeat(50_000));
+    let mut command = sandbox.zici();
+    command.args(["extract", "--json", "--lines", "a.txt"]);
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }

@@ -15,8 +15,6 @@ pub(crate) use detect::detect;
 pub(crate) use label::{for_label, labels, parameter};
 pub(crate) use sniff::{is_binary, utf16};
 
-pub(crate) const UTF8_BOM: &[u8] = b"\xEF\xBB\xBF";
-
 /// Text, and how it was decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -51,6 +49,15 @@ pub fn decode(bytes: &[u8], label: Option<&str>) -> Decoded {
     }
 }
 
+/// Drops the byte order marks of UTF-8 and GB18030. They prove nothing: editors put UTF-8's
+/// before GBK too.
+pub(crate) fn without_marks(mut bytes: &[u8]) -> &[u8] {
+    while let [0xEF, 0xBB, 0xBF, rest @ ..] | [0x84, 0x31, 0x95, 0x33, rest @ ..] = bytes {
+        bytes = rest;
+    }
+    bytes
+}
+
 pub(crate) fn is_utf16(encoding: &'static Encoding) -> bool {
     encoding == UTF_16LE || encoding == UTF_16BE
 }
@@ -68,8 +75,7 @@ impl<'a> Text<'a> {
         if let Some(encoding) = utf16(bytes) {
             return Self::forced(bytes, encoding);
         }
-        // Editors put this mark before GBK too, so it proves nothing.
-        let bytes = bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes);
+        let bytes = without_marks(bytes);
         Self::valid_utf8(bytes).unwrap_or_else(|| Self::in_encoding(bytes, detect(bytes, labels)))
     }
 
@@ -80,7 +86,7 @@ impl<'a> Text<'a> {
             Some((marked, len)) if is_utf16(marked) && is_utf16(encoding) => {
                 Self::in_encoding(&bytes[len..], marked)
             }
-            _ => Self::in_encoding(bytes.strip_prefix(UTF8_BOM).unwrap_or(bytes), encoding),
+            _ => Self::in_encoding(without_marks(bytes), encoding),
         }
     }
 
@@ -136,10 +142,6 @@ impl<'a> Text<'a> {
                     broken += 1;
                 }
             }
-        }
-        // GB18030 has a byte order mark of its own.
-        if text.starts_with('\u{FEFF}') {
-            text.remove(0);
         }
         Self {
             text: text.into(),

@@ -8,7 +8,7 @@ use super::layout::Opening;
 use super::{Chunk, Coding, Layout, Settings, json_values, table, warc};
 use crate::batch::Part;
 use crate::buffer::CHUNK_BYTES;
-use crate::decode::{self, UTF8_BOM};
+use crate::decode;
 use crate::report::{Cause, Origin};
 use crate::stream::Stream;
 use crate::{MAX_DOCUMENT_BYTES, Skip};
@@ -51,9 +51,7 @@ impl Splitter {
             Some(encoding) => Coding::Forced(encoding),
             None => Coding::Unknown,
         };
-        while stream.pending().starts_with(UTF8_BOM) {
-            stream.discard(UTF8_BOM.len());
-        }
+        stream.discard(stream.pending().len() - decode::without_marks(stream.pending()).len());
         let (bytes, is_slice) = (stream.pending(), first_line > 1);
         if bytes.trim_ascii().is_empty() && stream.ended() && !is_slice {
             return Err(stream
