@@ -62,7 +62,7 @@ class Timing:
 @dataclass(frozen=True)
 class Searched:
     ranked: Timing
-    phrases: Timing
+    phrases: Timing | None  # zici's `--exact` may need stored text
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class Engines:
         if setup.engine == "zici":
             return Searched(
                 self.time_zici(index, queries.ranked),
-                self.time_zici(index, queries.phrases, "--exact"),
+                self.time_zici(index, queries.phrases, "--exact") if setup.store else None,
             )
         path = queries.write(self.work / "queries.tsv")
         kinds = self._run_peer(setup, "search", setup.analyzer, index.directory, path).json()

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-# Zero-width characters, the soft hyphen and variation selectors.
+# Zero-width characters, direction marks, the soft hyphen and variation selectors.
 INVISIBLE = re.compile(
-    "[\u00ad\u180b-\u180f\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
+    "[\u00ad\u034f\u061c\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff"
+    "\U000e0100-\U000e01ef]"
 )
 # The Han script.
 HAN = re.compile(
@@ -22,7 +23,7 @@ def normalize(text: str) -> str:
     """The folds that need no table."""
     text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
     # str.lower() gives Σ another form at the end of a word, and a substring may end anywhere.
-    return text.replace("Σ", "σ").lower()
+    return text.lower().replace("ς", "σ")
 
 
 def fold(text: str, simplified: Mapping[int, str]) -> str:

@@ -28,7 +28,7 @@ def rows(bench: Bench) -> list[Row]:
         build_time = replace(
             build_time, theirs=theirs, measure=Measure.COST, must=GROWTH * bench.scale
         )
-    segments = f"{builds[0].segments} segments to {merges[0].segments}"
+    segments = f"segments: {builds[0].segments} before, {merges[0].segments} after"
     return [
         build_time,
         Row(f"{index}, peak resident", "MB", _peak(builds), must=CEILING_MB),

@@ -53,9 +53,10 @@ def _time(bench: Bench, setups: list[Setup]) -> tuple[dict[Setup, Series], dict[
         return bench.engines.search(indexes[setup], bench.queries)
 
     runs = bench.alternate(setups, search)
+    phrases = {s: [run.phrases for run in runs[s] if run.phrases] for s in setups}
     return (
         {s: _series(s, indexes[s], [run.ranked for run in runs[s]]) for s in setups},
-        {s: _series(s, indexes[s], [run.phrases for run in runs[s]]) for s in setups},
+        {s: _series(s, indexes[s], phrases[s]) for s in setups if phrases[s]},
     )
 
 
