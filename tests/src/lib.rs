@@ -3,6 +3,8 @@
 //! The binary is built on first use, in the tests' own profile. Set `ZICI_BINARY` to test another
 //! one, such as a release build.
 
+mod browser;
+mod served;
 pub mod site;
 
 use std::ffi::OsStr;
@@ -14,6 +16,9 @@ use std::{env, fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub use browser::{Browser, Scripts};
+pub use served::{Answer, Served, eventually};
 
 /// The path of the binary under test.
 pub fn binary() -> &'static Path {

@@ -11,6 +11,7 @@ mod extract;
 mod index;
 mod merge;
 mod search;
+mod serve;
 mod stats;
 mod topic;
 
@@ -34,6 +35,8 @@ pub enum Command {
     Index(index::Args),
     /// Search an index, or files that have none
     Search(search::Args),
+    /// Serve a search page, an analyzer playground and a JSON API
+    Serve(serve::Args),
     /// Add documents to an index, replacing those with the same id
     Add(add::Args),
     /// Remove documents from an index
@@ -60,6 +63,7 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Index(args) => index::run(args),
             Self::Search(args) => search::run(args),
+            Self::Serve(args) => serve::run(args),
             Self::Add(args) => add::run(args),
             Self::Delete(args) => delete::run(args),
             Self::Merge(args) => merge::run(args),
