@@ -87,7 +87,7 @@ impl Skip {
     }
 
     /// True for a bad record or an unreadable file. False for what is passed over by design:
-    /// hidden, binary and empty files, and indexes found in a directory.
+    /// hidden, binary and empty files, archived error responses, and indexes in a directory.
     pub fn is_error(&self) -> bool {
         matches!(
             self.cause,

@@ -96,6 +96,15 @@ fn a_broken_byte_costs_one_character_and_a_warning() {
 }
 
 #[test]
+fn gb18030_is_named_only_for_characters_beyond_gbk() {
+    let name = |text| decode(&encode(text, "gb18030"), None).encoding;
+    assert_eq!(
+        [name("第1个和第2个地名"), name("地名用字里有𠮷这个字")],
+        ["GBK", "gb18030"]
+    );
+}
+
+#[test]
 fn a_utf8_mark_before_gbk_is_ignored() {
     let bytes = [b"\xEF\xBB\xBF".to_vec(), encode(SIMPLIFIED, "gbk")].concat();
     assert_eq!(decode(&bytes, None).text, SIMPLIFIED);

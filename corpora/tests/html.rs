@@ -152,6 +152,12 @@ fn links_base_and_robots_come_from_the_same_parse() {
 }
 
 #[test]
+fn a_refresh_is_a_link() {
+    let page = page(r#"<meta http-equiv="Refresh" content="0; URL='/index.htm?a=1'">"#);
+    assert_eq!(page.links[0].href, "/index.htm?a=1");
+}
+
+#[test]
 fn text_below_any_depth_of_nesting_is_kept_apart() {
     for tag in ["div", "b", "table><tr><td", "svg><a"] {
         let deep = format!("<{tag}>").repeat(10_000);

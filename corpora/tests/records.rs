@@ -120,6 +120,8 @@ fn a_bad_row_is_named_and_swallows_no_other() {
 
 #[test]
 fn quotes_in_plain_tsv_and_commas_in_a_single_column_are_text() {
+    let far_apart = read("a.tsv", "id\ttext\n1\t\"开头\n2\t结尾\"\n");
+    assert_eq!(far_apart.clean().texts(), ["\"开头", "结尾\""]);
     assert_eq!(
         read("a.tsv", "id\ttext\n1\t\"开头\n2\t\"好\"极了\n")
             .clean()

@@ -9,7 +9,7 @@ mod sniff;
 
 use std::borrow::Cow;
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, Encoding, GB18030, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use detect::detect;
 pub(crate) use label::{for_label, labels, parameter};
@@ -143,9 +143,12 @@ impl<'a> Text<'a> {
                 }
             }
         }
+        let is_four_byte =
+            |bytes: &[u8]| matches!(bytes, [0x81..=0xFE, b'0'..=b'9', 0x81..=0xFE, b'0'..=b'9']);
+        let beyond_gbk = encoding == GBK && bytes.windows(4).any(is_four_byte);
         Self {
             text: text.into(),
-            encoding,
+            encoding: if beyond_gbk { GB18030 } else { encoding },
             broken,
         }
     }

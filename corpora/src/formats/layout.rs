@@ -32,19 +32,15 @@ pub(super) struct Opening<'a> {
 impl Layout {
     pub fn choose(opening: Opening<'_>, settings: &Settings) -> Result<Self, Cause> {
         let lines = settings.options.lines;
-        let header = |format| Header::find(opening, format, &settings.fields);
         let format = match (settings.options.format, format_of_name(opening.name)) {
             (Some(format), _) => format,
             (None, Some(format)) if format != Format::Text => format,
             // Records and Excel's "Unicode Text" are often saved as `.txt`.
             (None, Some(_)) if opens_with_record(opening, settings) => Format::Json,
             (None, named) => match named.or_else(|| format_of_content(opening.bytes)) {
-                Some(Format::Text) | None if !lines => match header(Format::Csv) {
-                    Ok(header) if header.is_unmistakable() => {
-                        return Ok(Self::Table(header.into()));
-                    }
-                    _ => Format::Text,
-                },
+                Some(Format::Text) | None if !lines && opens_with_header(opening, settings) => {
+                    Format::Csv
+                }
                 format => format.unwrap_or(Format::Text),
             },
         };
@@ -54,7 +50,9 @@ impl Layout {
             Format::Warc => Self::Warc,
             Format::Html | Format::Xml => Self::Whole(format),
             _ if lines => Self::TextLines,
-            Format::Csv | Format::Tsv => Self::Table(header(format)?.into()),
+            Format::Csv | Format::Tsv => {
+                Self::Table(Header::find(opening, format, &settings.fields)?.into())
+            }
             Format::Text | Format::Markdown => Self::Whole(format),
         })
     }
@@ -111,6 +109,15 @@ fn opens_with_record(opening: Opening<'_>, settings: &Settings) -> bool {
         && filled_lines(opening.bytes).next().is_some_and(|line| {
             json_record::is_record(&opening.coding.decode(line, &[]).text, &settings.fields)
         })
+}
+
+fn opens_with_header(opening: Opening<'_>, settings: &Settings) -> bool {
+    const MAX_HEADER_BYTES: usize = 1024;
+    let start = &opening.bytes[..opening.bytes.len().min(MAX_HEADER_BYTES)];
+    let bytes = filled_lines(start).next().unwrap_or_default();
+    memchr::memchr3(b',', b'\t', b';', bytes).is_some()
+        && Header::find(Opening { bytes, ..opening }, Format::Csv, &settings.fields)
+            .is_ok_and(|header| header.is_unmistakable())
 }
 
 /// The second line tells JSON Lines whose first record is broken from an indented object.

@@ -48,8 +48,12 @@ pub(super) fn scan(bytes: &[u8], delimiter: u8, cells: &mut Vec<Cell>) -> Row {
         let opening = past_spaces(start);
         if bytes.get(opening) == Some(&b'"') {
             let closing = closing_quote(bytes, opening + 1);
-            unfinished |= closing.is_none();
+            // In TSV that was written without quoting, two stray quotes may be rows apart.
+            let inside = &bytes[opening..closing.unwrap_or(bytes.len())];
+            let spans_rows = delimiter == b'\t' && has_tab_after_line_break(inside);
+            unfinished |= closing.is_none() && !spans_rows;
             quoted = closing
+                .filter(|_| !spans_rows)
                 .map(|closing| (opening + 1..closing, past_spaces(closing + 1)))
                 .filter(|(_, end)| bytes.get(*end).is_none_or(is_end));
             stray_quote |= quoted.is_none();
@@ -95,6 +99,10 @@ pub(super) fn scan(bytes: &[u8], delimiter: u8, cells: &mut Vec<Cell>) -> Row {
             }
         }
     }
+}
+
+fn has_tab_after_line_break(bytes: &[u8]) -> bool {
+    memchr::memchr(b'\n', bytes).is_some_and(|at| bytes[at..].contains(&b'\t'))
 }
 
 /// The first quote that is not doubled.

@@ -20,7 +20,6 @@ const NO_DELIMITER: u8 = b'\n';
 pub(super) struct Header {
     /// The bytes up to the end of the header row.
     pub len: usize,
-    is_first_row: bool,
     delimiter: u8,
     /// Empty if the table has no header, and its columns were chosen by number.
     names: Vec<String>,
@@ -43,9 +42,7 @@ impl Header {
         delimiters.retain(|&delimiter| delimiter != b'|' || is_utf8());
         let (mut best, mut cells) = (None::<Self>, Vec::new());
         for delimiter in delimiters {
-            for (index, (start, row)) in
-                row::rows(bytes, delimiter).take(MAX_TITLE_ROWS).enumerate()
-            {
+            for (start, row) in row::rows(bytes, delimiter).take(MAX_TITLE_ROWS) {
                 let len = start + row.len;
                 let text = coding.decode(&bytes[start..len], &[]).text;
                 row::scan(text.as_bytes(), delimiter, &mut cells);
@@ -65,7 +62,6 @@ impl Header {
                 });
                 let header = Self {
                     len,
-                    is_first_row: index == 0,
                     delimiter,
                     names,
                     columns,
@@ -96,7 +92,7 @@ impl Header {
     fn complete(mut self, fields: &FieldNames) -> Result<Self, Cause> {
         let number = |role| fields.chosen(role)?.parse::<usize>().ok()?.checked_sub(1);
         if self.columns[Role::Text as usize].is_none() && number(Role::Text).is_some() {
-            (self.len, self.columns, self.is_first_row) = (0, Role::ALL.map(number), false);
+            (self.len, self.columns) = (0, Role::ALL.map(number));
             self.names.clear();
             return Ok(self);
         }
@@ -117,7 +113,7 @@ impl Header {
 
     /// Whether the header alone shows that a file of another name is a table.
     pub fn is_unmistakable(&self) -> bool {
-        self.is_first_row && self.roles() > 1 && self.delimiter != b'|'
+        self.roles() > 1 && !self.names.is_empty()
     }
 
     /// Why a row cannot be read, if it cannot. `cells` have no empty ones at their end.

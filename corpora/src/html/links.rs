@@ -5,7 +5,7 @@ use html5ever::local_name;
 use super::outline::{is_never_text, single_spaced};
 use super::tree::{Element, Tree, Visitor};
 
-/// A link, or the address of a frame.
+/// A link, or the address of a frame or of a `<meta>` refresh.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Link {
@@ -26,6 +26,24 @@ pub(super) fn collect(tree: &Tree) -> Vec<Link> {
     collector.links
 }
 
+/// Where `<meta http-equiv="refresh" content="0; url=…">` sends the reader.
+fn refresh_target(meta: &Element) -> Option<&str> {
+    meta.attribute(local_name!("http-equiv"))
+        .filter(|name| name.eq_ignore_ascii_case("refresh"))?;
+    let (_delay, target) = meta
+        .attribute(local_name!("content"))?
+        .split_once([';', ','])?;
+    let named = target
+        .split_once('=')
+        .filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
+    Some(
+        named
+            .map_or(target, |(_, url)| url)
+            .trim()
+            .trim_matches(['"', '\'']),
+    )
+}
+
 #[derive(Default)]
 struct Collector {
     links: Vec<Link>,
@@ -38,6 +56,7 @@ impl Visitor<'_> for Collector {
         let href = match *element.tag() {
             local_name!("a") | local_name!("area") => element.attribute(local_name!("href")),
             local_name!("frame") | local_name!("iframe") => element.attribute(local_name!("src")),
+            local_name!("meta") => refresh_target(element),
             _ => None,
         };
         if let Some(href) = href {
