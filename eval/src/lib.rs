@@ -28,6 +28,7 @@ mod compare;
 mod contender;
 mod document;
 mod error;
+mod extraction;
 mod lines;
 mod program;
 mod progress;
@@ -47,6 +48,7 @@ pub use compare::{
 pub use contender::Contender;
 pub use document::Document;
 pub use error::EvalError;
+pub use extraction::{ExtractionScores, score_extraction};
 pub use progress::{Progress, Step};
 pub use retrieval::{Judgments, RetrievalScores, Run, TestCollection};
 pub use segmentation::{Gold, SegmentationError, SegmentationScores, SegmentedText};

@@ -237,6 +237,20 @@ impl Display for SegmentationScores {
     }
 }
 
+impl Display for crate::ExtractionScores {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        figures(
+            f,
+            &[
+                ("precision", Some(self.precision)),
+                ("recall", Some(self.recall)),
+                ("F1", Some(self.f1)),
+            ],
+        )?;
+        writeln!(f, "pages       {}", grouped(self.pages))
+    }
+}
+
 impl Display for RetrievalScores {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         figures(
