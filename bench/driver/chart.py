@@ -5,7 +5,7 @@ from html import escape
 
 from .rows import Row, figure
 
-WIDTH, BARS_LEFT, BARS_WIDTH, TOP, ROW_HEIGHT = 760, 270, 330, 44, 44
+WIDTH, BARS_LEFT, BARS_WIDTH, TOP, ROW_HEIGHT = 780, 250, 340, 44, 44
 # A page's theme need not be the browser's, which is all that an image can ask about. So the
 # background is clear, and each colour has about 4:1 contrast with both white and near-black.
 INK, ZICI, PEER = "#737b85", "#2479e0", "#8c959f"

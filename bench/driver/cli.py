@@ -52,12 +52,11 @@ def _run(options: argparse.Namespace, work: Path) -> int:
 def _bench(options: argparse.Namespace, engines: Engines) -> Bench:
     base = corpus.prepare(options.corpus.resolve(), engines.work / "corpus.jsonl")
     asked = queries.read(options.queries) if options.queries else queries.sample(base, options.seed)
-    zici_rounds = options.rounds or (3 if options.scale == 1 else 2)
-    peer_rounds = options.rounds or (3 if options.scale == 1 else 1)
+    count = options.rounds or (3 if options.scale == 1 else 1)
     rounds: dict[Engine, int] = {
-        "zici": zici_rounds,
-        "tantivy": options.tantivy_rounds or peer_rounds,
-        "Lucene": options.lucene_rounds or peer_rounds,
+        "zici": count,
+        "tantivy": options.tantivy_rounds or count,
+        "Lucene": options.lucene_rounds or count,
     }
     return Bench(engines, base, options.scale, asked.every(options.scale), rounds, options.seed)
 
@@ -97,7 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     add("queries", type=Path, nargs="?", help="lines of `or` or `phrase`, a tab and a query")
     add("--only", type=_groups, metavar="GROUP,...", help=", ".join(GROUPS))
     add("--scale", type=_positive, default=1, metavar="N", help="repeat the corpus N times")
-    add("--rounds", type=_positive, metavar="N", help="default 3; with --scale, 2 and peers 1")
+    add("--rounds", type=_positive, metavar="N", help="default 3; with --scale, 1")
     add("--tantivy-rounds", type=_positive, metavar="N", help="overrides --rounds for tantivy")
     add("--lucene-rounds", type=_positive, metavar="N", help="overrides --rounds for Lucene")
     add("--cores", type=_cores, metavar="N,...", help="default: the first two")

@@ -66,10 +66,10 @@ class Row:
         return figure <= target if self.lower_is_better else figure >= target
 
 
-def fastest(*timings: Series) -> Series:
+def fastest(unit: str, *timings: Series) -> Series:
     """The peer to beat. The others stay on record in its note."""
     best, *others = sorted(timings, key=lambda series: series.median)
-    notes = [best.note, *(f"{other.label}: {figure(other.median)}" for other in others)]
+    notes = [best.note, *(f"{other.label}: {figure(other.median)} {unit}" for other in others)]
     return Series(best.label, best.values, "; ".join(filter(None, notes)))
 
 

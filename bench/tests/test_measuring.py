@@ -40,7 +40,7 @@ def test_a_ceiling_holds_for_every_round() -> None:
 
 
 def test_the_faster_peer_is_the_one_to_beat() -> None:
-    assert fastest(THEIRS, OURS) == Series("zici", [1, 2, 4], "a <peer>: 12")
+    assert fastest("s", THEIRS, OURS) == Series("zici", [1, 2, 4], "a <peer>: 12 s")
 
 
 def test_figures_keep_three_digits() -> None:
@@ -60,7 +60,8 @@ def test_bars_are_as_long_as_their_ratios() -> None:
     slower = Row("", "s", Series("", [2]), Series("", [1]))
     picture = ElementTree.fromstring(chart.svg([BUILD, slower], "R&D"))
     widths = [float(bar.attrib["width"]) for bar in picture.findall("{*}rect")]
-    assert [width / widths[1] for width in widths] == pytest.approx([6, 1, 0.5, 1])
+    unit = widths[0] / 6
+    assert widths[1:] == pytest.approx([unit, unit / 2, unit], abs=0.1)  # drawn to 0.1 px
 
 
 def test_a_failing_program_stops_the_run_with_its_message(tmp_path: Path) -> None:

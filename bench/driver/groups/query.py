@@ -28,12 +28,12 @@ def rows(bench: Bench) -> list[Row]:
 
     ranked, phrases = _time(bench, [ZICI_CJK, TANTIVY_CJK, ZICI_DEFAULT, *peers])
     compared = [
-        (RANKED, ranked[ZICI_DEFAULT], fastest(*(ranked[peer] for peer in peers)), 3, 10),
+        (RANKED, ranked[ZICI_DEFAULT], fastest("µs", *(ranked[peer] for peer in peers)), 3, 10),
         ("Ranked top 10, `cjk`", ranked[ZICI_CJK], ranked[TANTIVY_CJK], 2, 5),
         (
             EXACT,
             phrases[ZICI_DEFAULT],
-            fastest(phrases[TANTIVY_CJK], phrases[TANTIVY_HYBRID]),
+            fastest("µs", phrases[TANTIVY_CJK], phrases[TANTIVY_HYBRID]),
             1.5,
             3,
         ),
