@@ -1,0 +1,144 @@
+//! Damaged files give errors: never a wrong answer, a panic or a huge allocation.
+
+use crate::forge::{edit_manifest, edit_segment, merge, read_everything};
+use crate::support::*;
+use fastrand::Rng;
+use std::fs;
+use tempfile::TempDir;
+use zici_index::{Index, IndexError, IndexWriter, WriteOptions, check};
+
+/// Has a file of every kind, and a list of every layout.
+fn sample() -> TempDir {
+    let random = &mut Rng::with_seed(1);
+    let docs: Vec<Doc> = (0..160)
+        .map(|id| Doc {
+            text: text(random, 9) + "的中",
+            ..doc(random, id)
+        })
+        .collect();
+    let (_, dir) = build("hybrid", &docs, &WriteOptions::default());
+    let mut writer = IndexWriter::open(&dir, &WriteOptions::default()).unwrap();
+    writer.add(&doc(random, 7).as_document()).unwrap();
+    writer.commit().unwrap();
+    dir
+}
+
+#[test]
+fn every_truncation_and_flipped_bit_is_reported_and_never_misread() {
+    let (dir, random) = (sample(), &mut Rng::with_seed(2));
+    let sound: Vec<String> = read_everything(dir.path())
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    let names = file_names(dir.path());
+    assert_eq!(names.len(), 6);
+    for name in names {
+        let path = dir.path().join(&name);
+        let whole = fs::read(&path).unwrap();
+        for round in 0..=2000 {
+            let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
+            if round % 4 == 0 {
+                bytes.truncate(at)
+            } else {
+                bytes[at] ^= 1 << random.u8(..8)
+            }
+            // Removed first, as some file systems flush a file that is truncated and rewritten.
+            fs::remove_file(&path).unwrap();
+            if round < 2000 {
+                fs::write(&path, bytes).unwrap();
+            }
+            let damaged = check(&dir).unwrap().damaged;
+            assert!(
+                matches!(&damaged[..], [only] if only.file.ends_with(&name)),
+                "{name} at {at}: {damaged:?}"
+            );
+            for (outcome, sound) in read_everything(dir.path()).into_iter().zip(&sound) {
+                assert!(
+                    outcome.map_or_else(
+                        |error| error.to_string().contains(&name),
+                        |answer| answer == *sound
+                    ),
+                    "{name} at {at}"
+                );
+            }
+        }
+        fs::write(&path, whole).unwrap();
+    }
+    assert!(check(&dir).unwrap().ok);
+}
+
+#[test]
+fn wrong_bytes_under_right_checksums_never_panic() {
+    let (original, random) = (sample(), &mut Rng::with_seed(3));
+    let mut caught = 0;
+    for _ in 0..400 {
+        let dir = copy_index(original.path());
+        edit_segment(dir.path(), |body| {
+            // The tables at the end hold the offsets and counts, so they get their own share.
+            let from = if random.u8(..4) == 0 {
+                body.len() - 256
+            } else {
+                0
+            };
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(from..body.len());
+                body[at] = [0, 0x7f, 0xff, random.u8(..)][random.usize(..4)];
+            }
+        });
+        let is_sound = check(&dir).unwrap().ok;
+        let is_readable =
+            read_everything(dir.path()).iter().all(Result::is_ok) & merge(dir.path()).is_ok();
+        assert!(
+            is_readable || !is_sound,
+            "check passed an index that cannot be read"
+        );
+        caught += usize::from(!is_sound);
+    }
+    assert!(caught > 100);
+}
+
+#[test]
+fn each_of_several_damaged_files_is_named() {
+    let dir = sample();
+    let data: Vec<String> = file_names(dir.path())
+        .into_iter()
+        .filter(|name| name.starts_with("zici-"))
+        .collect();
+    data.iter()
+        .for_each(|name| fs::write(dir.path().join(name), "").unwrap());
+    assert_eq!(check(&dir).unwrap().damaged.len(), data.len());
+}
+
+#[test]
+fn a_manifest_cannot_name_a_file_outside_the_index() {
+    for name in [
+        "../zici-0123456789abcdef.segment",
+        "/etc/hostname",
+        "zici-0123456789abcdef.segment/..",
+    ] {
+        let dir = sample();
+        edit_manifest(dir.path(), |manifest| {
+            manifest["shards"][0][0]["file"]["name"] = name.into()
+        });
+        assert!(
+            matches!(Index::open(&dir), Err(IndexError::Damaged { cause, .. }) if cause.contains("not the index's own"))
+        );
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_with_advice_and_left_whole() {
+    let dir = sample();
+    edit_manifest(dir.path(), |manifest| {
+        *manifest = serde_json::json!({"format": 2, "new": []})
+    });
+    let before = file_names(dir.path());
+    for error in [
+        Index::open(&dir).err(),
+        check(&dir).err(),
+        merge(dir.path()).err(),
+    ] {
+        assert!(error.unwrap().to_string().contains("upgrade zici"));
+    }
+    assert_eq!(file_names(dir.path()), before);
+}

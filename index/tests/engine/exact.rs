@@ -1,0 +1,151 @@
+//! Exact search equals a linear scan.
+
+use crate::support::*;
+use fastrand::Rng;
+use zici_index::{IndexError, Mode, SearchOptions, WriteOptions};
+
+/// The folds, spelled out for the characters that the seeded text has.
+pub fn fold(text: &str) -> String {
+    let mut plain = text.to_owned();
+    for (from, to) in [
+        ("國", "国"),
+        ("學", "学"),
+        ("髮", "发"),
+        ("Ｇ", "g"),
+        ("Ｐ", "p"),
+        ("Ｕ", "u"),
+        ("㎏", "kg"),
+        ("，", ","),
+        ("\u{200b}", ""),
+    ] {
+        plain = plain.replace(from, to);
+    }
+    let is_han = |c: char| ('一'..='鿿').contains(&c) || c == '𠮷';
+    let (mut folded, mut space) = (String::new(), String::new());
+    for c in plain.trim().to_lowercase().chars() {
+        if c.is_whitespace() {
+            space.push(c);
+            continue;
+        }
+        let separates = space.contains('\t') || space.matches('\n').count() > 1;
+        if !space.is_empty() && (separates || !(is_han(c) || folded.ends_with(is_han))) {
+            folded.push(' ');
+        }
+        space.clear();
+        folded.push(c);
+    }
+    folded
+}
+
+fn scan(folded: &[(&Doc, String, String)], query: &str) -> Vec<String> {
+    let needle = fold(query);
+    let holders = folded.iter().filter(|(_, title, text)| {
+        !needle.is_empty() && (title.contains(&needle) || text.contains(&needle))
+    });
+    holders.map(|(doc, ..)| doc.id.clone()).collect()
+}
+
+#[test]
+fn exact_search_equals_a_linear_scan_with_any_analyzer() {
+    for (seed, analyzer, queries) in [
+        (1, "hybrid", 500),
+        (2, "cjk", 40),
+        (3, "whitespace", 40),
+        (4, "unigram", 40),
+        (5, "jieba", 40),
+    ] {
+        let random = &mut Rng::with_seed(seed);
+        let docs = latest(&docs(random, 700));
+        let folded: Vec<_> = docs
+            .iter()
+            .map(|doc| (doc, fold(&doc.title), fold(&doc.text)))
+            .collect();
+        let (index, _dir) = build(analyzer, &docs, &layout(2, 2, 1 << 30));
+        for round in 0..queries {
+            let query = if round % 4 == 0 {
+                text(random, 3)
+            } else {
+                substring(random, &docs, 8)
+            };
+            assert_eq!(
+                ids(&index, &query, Mode::Exact),
+                scan(&folded, &query),
+                "{analyzer}: {query:?}"
+            );
+            let mut best = hits(&index, &query, &asking(Mode::Exact, 0));
+            best.truncate(3);
+            assert_eq!(
+                hits(&index, &query, &asking(Mode::Exact, 3)),
+                best,
+                "{analyzer}: {query:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn marks_are_the_original_characters_of_each_match() {
+    let random = &mut Rng::with_seed(6);
+    let docs = latest(&docs(random, 200));
+    let (index, _dir) = build("hybrid", &docs, &WriteOptions::default());
+    let mut options = SearchOptions::default();
+    options.mode = Mode::Exact;
+    for _ in 0..200 {
+        let query = substring(random, &docs, 5);
+        for hit in index.search(&query, &options).unwrap().hits {
+            let (doc, details) = (
+                index.document(&hit.id).unwrap().unwrap(),
+                hit.details.unwrap(),
+            );
+            assert!(details.matches.len() + details.title_matches.len() > 0);
+            assert_eq!(
+                details.matches.is_empty(),
+                details.snippet_matches.is_empty()
+            );
+            for (field, matches) in [
+                (&doc.text, &details.matches),
+                (&doc.title, &details.title_matches),
+            ] {
+                for &(start, end) in matches {
+                    assert!(
+                        fold(&field[start..end]).contains(&fold(&query)),
+                        "{query:?} in {field:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_match_never_spans_title_and_text() {
+    let doc = Doc {
+        title: "到北京".into(),
+        ..Doc::new("a", "古京城")
+    };
+    let (index, _dir) = build("hybrid", &[doc], &WriteOptions::default());
+    for query in ["北京城", "北京古", "京 古"] {
+        assert_eq!(ids(&index, query, Mode::Exact), [""; 0]);
+    }
+}
+
+#[test]
+fn without_stored_text_only_what_postings_settle_is_answered() {
+    let mut options = WriteOptions::default();
+    options.store = false;
+    let docs = [Doc::new("a", "北京，京城 C++"), Doc::new("b", "老北京城")];
+    let (index, _dir) = build("hybrid", &docs, &options);
+    assert_eq!(ids(&index, "北京城", Mode::Exact), ["b"]);
+    assert_eq!(ids(&index, "城", Mode::Exact), ["a", "b"]);
+    for query in ["C++", "北京，"] {
+        assert!(matches!(
+            index.search(query, &asking(Mode::Exact, 0)),
+            Err(IndexError::NotStored(_))
+        ));
+    }
+    let (index, _dir) = build("cjk", &docs, &options);
+    assert!(matches!(
+        index.search("北京", &asking(Mode::Exact, 0)),
+        Err(IndexError::NotStored(_))
+    ));
+}

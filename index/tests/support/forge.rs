@@ -1,0 +1,80 @@
+//! Rewrites an index's files with checksums to match, as a faulty or hostile writer would.
+//! It follows `docs/format.md`, and shares no code with the engine.
+
+use serde_json::Value;
+use std::fs;
+use std::path::Path;
+use zici_index::{Index, IndexError, IndexWriter, Mode, SearchOptions, WriteOptions};
+
+pub fn edit_manifest(dir: &Path, edit: impl FnOnce(&mut Value)) {
+    let path = dir.join("zici.manifest");
+    let mut manifest =
+        serde_json::from_str(fs::read_to_string(&path).unwrap().lines().next().unwrap()).unwrap();
+    edit(&mut manifest);
+    let json = manifest.to_string();
+    fs::write(
+        path,
+        format!("{json}\n{:08x}\n", crc32fast::hash(json.as_bytes())),
+    )
+    .unwrap();
+}
+
+/// Changes the body of the first shard's first segment.
+pub fn edit_segment(dir: &Path, edit: impl FnOnce(&mut Vec<u8>)) {
+    edit_manifest(dir, |manifest| {
+        let entry = &mut manifest["shards"][0][0]["file"];
+        let path = dir.join(entry["name"].as_str().unwrap());
+        let mut body = fs::read(&path).unwrap();
+        body.truncate(u64::from_le_bytes(*body[body.len() - 20..].first_chunk().unwrap()) as usize);
+        edit(&mut body);
+        let pages: Vec<u8> = body
+            .chunks(4096)
+            .flat_map(|page| crc32fast::hash(page).to_le_bytes())
+            .collect();
+        let checksum = crc32fast::hash(&pages);
+        let file = [
+            &body[..],
+            &pages,
+            &(body.len() as u64).to_le_bytes(),
+            &checksum.to_le_bytes(),
+            b"ZICISEG1",
+        ]
+        .concat();
+        (entry["bytes"], entry["checksum"]) = (file.len().into(), checksum.into());
+        fs::write(path, file).unwrap();
+    });
+}
+
+/// Reads the index in every way there is, and describes each outcome.
+pub fn read_everything(dir: &Path) -> Vec<Result<String, IndexError>> {
+    let index = match Index::open(dir) {
+        Ok(index) => index,
+        Err(error) => return vec![Err(error)],
+    };
+    let mut outcomes = vec![index.document("d1").map(|document| format!("{document:?}"))];
+    for (mode, query) in [
+        (Mode::Syntax, "中国的 rust -猫"),
+        (Mode::Exact, "的中的"),
+        (Mode::Exact, "x48"),
+        (Mode::Phrase, "T的"),
+    ] {
+        let mut options = SearchOptions::default();
+        (options.mode, options.explain, options.limit) = (mode, true, 2);
+        outcomes.push(
+            index
+                .search(query, &options)
+                .map(|results| format!("{:?}", results.hits)),
+        );
+    }
+    outcomes
+}
+
+/// Merges the index, which reads all of it.
+pub fn merge(dir: &Path) -> Result<(), IndexError> {
+    let mut options = WriteOptions::default();
+    options.threads = 1;
+    let mut writer = IndexWriter::open(dir, &options)?;
+    writer.delete("d1")?;
+    writer.merge_all();
+    writer.commit().map(drop)
+}
