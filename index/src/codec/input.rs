@@ -24,8 +24,20 @@ impl<'a> Input<'a> {
         Ok(*head)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self) -> Decoded<u64> {
+        // Most take one or two bytes, at random: read both without a branch.
+        if let [low, high, ..] = *self.0
+            && low & high < 0x80
+        {
+            let is_long = low >> 7;
+            self.0 = &self.0[1 + usize::from(is_long)..];
+            return Ok(u64::from(low & 0x7f) | u64::from(high * is_long) << 7);
+        }
+        self.long_varint()
+    }
+
+    fn long_varint(&mut self) -> Decoded<u64> {
         let mut value = 0;
         for shift in (0..63).step_by(7) {
             let [byte] = self.array()?;
@@ -64,4 +76,17 @@ fn padded<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
         Some(whole) => *whole,
         None => std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)),
     }
+}
+
+/// Asks the processor to start loading the first cache lines of the bytes, so that waits overlap.
+#[inline(always)]
+pub(crate) fn prefetch(bytes: &[u8], lines: usize) {
+    #[cfg(target_arch = "x86_64")]
+    for byte in bytes.iter().step_by(64).take(lines) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it is only a hint.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(byte).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (bytes, lines);
 }

@@ -4,5 +4,5 @@ mod input;
 mod output;
 pub(crate) mod packing;
 
-pub(crate) use input::{Input, u32_at, u64_at};
+pub(crate) use input::{Input, prefetch, u32_at, u64_at};
 pub(crate) use output::Output;

@@ -2,8 +2,8 @@
 
 use super::{Frequency, IN_TEXT};
 use crate::codec::packing::{Packed, RUN};
-use crate::codec::{Input, u32_at};
-use crate::error::{Damage, Decoded};
+use crate::codec::{Input, prefetch, u32_at};
+use crate::error::{Damage, Decoded, ensure};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
@@ -36,6 +36,24 @@ impl<'a> Blocks<'a> {
         self.skips.partition_point(|skip| u32_at(skip, 0) < doc)
     }
 
+    /// Positions lie between the blocks' documents, so the processor cannot guess the stride.
+    #[inline(always)]
+    fn prefetch_block(&self, block: usize) {
+        if let Some(skip) = self.skips.get(block) {
+            prefetch(
+                self.bytes
+                    .get(u32_at(skip, 4) as usize..)
+                    .unwrap_or_default(),
+                4,
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, doc: u32) {
+        self.prefetch_block(self.locate(doc));
+    }
+
     #[inline(always)]
     fn count(&self) -> usize {
         self.len.div_ceil(RUN)
@@ -48,11 +66,14 @@ pub(crate) struct Cursor<'a> {
     /// The documents that the block answers for, whether it holds them or not.
     covers: Range<u32>,
     len: usize,
-    /// Padded with `u32::MAX`, so that searching takes a fixed number of steps.
+    /// Padded with `u32::MAX`, so that searching needs no length.
     docs: [u32; RUN],
     extra: Packed<'a>,
     titles: Packed<'a>,
     gaps: Input<'a>,
+    /// Running totals of the counts, worked out when positions are first wanted.
+    totals: [u32; RUN],
+    has_totals: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -67,6 +88,8 @@ impl<'a> Cursor<'a> {
             extra,
             titles,
             gaps,
+            totals: [0; RUN],
+            has_totals: false,
         }
     }
 
@@ -89,7 +112,7 @@ impl<'a> Cursor<'a> {
         }
         self.covers = before.map_or(0, |doc| doc.saturating_add(1))
             ..end.map_or(u32::MAX, |doc| doc.saturating_add(1));
-        (self.len, self.gaps) = (len, input);
+        (self.len, self.gaps, self.has_totals) = (len, input, false);
         Ok(())
     }
 
@@ -97,9 +120,16 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn find(&mut self, doc: u32) -> Decoded<Option<usize>> {
         if !self.covers.contains(&doc) {
-            self.load(self.list.locate(doc).min(self.list.count() - 1))?;
+            let block = self.list.locate(doc).min(self.list.count() - 1);
+            self.list.prefetch_block(block + 1);
+            self.load(block)?;
         }
-        let at = self.docs.partition_point(|&other| other < doc);
+        // Counting vectorises, and beats a binary search's chain of loads.
+        let at = self
+            .docs
+            .iter()
+            .map(|&other| u32::from(other < doc))
+            .sum::<u32>() as usize;
         Ok((at < self.len && self.docs[at] == doc).then_some(at))
     }
 
@@ -117,6 +147,7 @@ impl<'a> Cursor<'a> {
         let (mut extra, mut titles) = ([0; RUN], [0; RUN]);
         for block in self.list.locate(docs.start)..self.list.count() {
             self.load(block)?;
+            self.list.prefetch_block(block + 2);
             self.extra.unpack(&mut extra);
             self.titles.unpack(&mut titles);
             for at in 0..self.len.min(RUN) {
@@ -140,7 +171,10 @@ impl<'a> Cursor<'a> {
         for block in 0..self.list.count() {
             self.load(block)?;
             self.extra.unpack(&mut extra);
-            let total = occurrences(&extra[..self.len]);
+            let total = extra[..self.len]
+                .iter()
+                .map(|&count| count as usize + 1)
+                .sum();
             self.read_gaps(0..total, total, &mut gaps)?;
             let mut rest = &gaps[..];
             for (at, &extra) in extra[..self.len].iter().enumerate() {
@@ -152,12 +186,19 @@ impl<'a> Cursor<'a> {
     }
 
     /// The rising positions of the document at this place, the text's marked with [`IN_TEXT`].
-    pub fn positions(&self, at: usize, positions: &mut Vec<u32>) -> Decoded<()> {
-        let mut extra = [0; RUN];
-        self.extra.unpack(&mut extra);
-        let start = occurrences(&extra[..at]);
-        let wanted = start..start + extra[at] as usize + 1;
-        self.read_gaps(wanted, start + occurrences(&extra[at..self.len]), positions)?;
+    pub fn positions(&mut self, at: usize, positions: &mut Vec<u32>) -> Decoded<()> {
+        if !std::mem::replace(&mut self.has_totals, true) {
+            self.extra.unpack(&mut self.totals);
+            let mut total = 0u32;
+            for count in &mut self.totals[..self.len] {
+                total = total.wrapping_add(*count).wrapping_add(1);
+                *count = total;
+            }
+        }
+        let start = at.checked_sub(1).map_or(0, |before| self.totals[before]) as usize;
+        let (end, total) = (self.totals[at] as usize, self.totals[self.len - 1] as usize);
+        ensure(start < end && end <= total, TOO_FEW_POSITIONS.0)?;
+        self.read_gaps(start..end, total, positions)?;
         let (mut position, in_title) = (0u32, self.titles.get(at) as usize);
         for (index, gap) in positions.iter_mut().enumerate() {
             position = if index == in_title { IN_TEXT } else { position }.wrapping_add(*gap);
@@ -194,8 +235,4 @@ fn split(extra: u32, title: u32) -> Frequency {
         text: extra.wrapping_add(1).wrapping_sub(title),
         title,
     }
-}
-
-fn occurrences(extra: &[u32]) -> usize {
-    extra.iter().map(|&count| count as usize).sum::<usize>() + extra.len()
 }

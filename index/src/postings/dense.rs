@@ -2,7 +2,7 @@
 
 use super::{Frequency, Postings};
 use crate::codec::packing::RUN;
-use crate::codec::{Input, Output, u32_at, u64_at};
+use crate::codec::{Input, Output, prefetch, u32_at, u64_at};
 use crate::error::Decoded;
 use std::ops::Range;
 
@@ -65,20 +65,37 @@ impl<'a> Dense<'a> {
         })
     }
 
-    /// All zero for a document without the term. No branch depends on that, as it is a coin toss.
+    /// Whether the document has the term, and the codes from the place that its own would have.
     #[inline(always)]
-    pub fn frequency(&self, doc: u32) -> Frequency {
-        let Some(row) = self.rows.get(doc as usize / 64) else {
-            return Frequency::default();
-        };
+    fn locate(&self, doc: u32) -> (bool, &[u8]) {
+        let row = self.rows.get(doc as usize / 64).unwrap_or(&[0; ROW_BYTES]);
         let bits = u64_at(row, 0);
         let rank =
             u32_at(row, 8) as usize + (bits & !(u64::MAX << (doc % 64))).count_ones() as usize;
-        let present = (bits >> (doc % 64)) as u8 & 1;
+        (
+            bits >> (doc % 64) & 1 == 1,
+            self.codes.get(rank..).unwrap_or_default(),
+        )
+    }
+
+    /// All zero for a document without the term. No branch depends on that, as it is a coin toss.
+    #[inline(always)]
+    pub fn frequency(&self, doc: u32) -> Frequency {
+        let (is_present, codes) = self.locate(doc);
         self.decode(
             doc,
-            self.codes.get(rank).unwrap_or(&0) & present.wrapping_neg(),
+            codes.first().unwrap_or(&0) & u8::from(is_present).wrapping_neg(),
         )
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_row(&self, doc: u32) {
+        prefetch(self.rows.get(doc as usize / 64).map_or(&[], |row| row), 1);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_code(&self, doc: u32) {
+        prefetch(self.locate(doc).1, 1);
     }
 
     #[inline(always)]

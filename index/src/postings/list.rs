@@ -4,6 +4,7 @@ use super::blocks::{Blocks, Cursor};
 use super::dense::Dense;
 use super::{Frequency, IN_TEXT, kind};
 use crate::codec::Input;
+use crate::codec::packing::RUN;
 use crate::error::{Decoded, ensure};
 use std::ops::Range;
 
@@ -134,24 +135,70 @@ impl<'a> List<'a> {
         Ok(found)
     }
 
-    /// The rising positions in one document, the text's marked with [`IN_TEXT`].
-    pub fn positions(&self, doc: u32, positions: &mut Vec<u32>) -> Decoded<()> {
-        positions.clear();
-        match self.layout {
-            Layout::Single {
-                doc: only,
-                frequency,
-                position,
-            } if only == doc => {
-                positions.push(position | (frequency.text * IN_TEXT));
-            }
-            Layout::Blocks(blocks) if self.has_positions => {
-                let mut cursor = Cursor::new(blocks);
-                if let Some(at) = cursor.find(doc)? {
-                    cursor.positions(at, positions)?;
+    /// Starts loading what [`probe`](Self::probe) will need from each list for a few documents.
+    /// Probing waits for memory at each step, and this way those waits overlap.
+    #[inline(always)]
+    pub fn prefetch<'l>(lists: impl Iterator<Item = &'l Self> + Clone, docs: &[u32])
+    where
+        'a: 'l,
+    {
+        if docs.len() > FEW_DOCUMENTS {
+            return;
+        }
+        for list in lists.clone() {
+            match &list.layout {
+                Layout::Dense(dense) => docs.iter().for_each(|&doc| dense.prefetch_row(doc)),
+                Layout::Blocks(blocks) if list.len as usize > RUN => {
+                    docs.iter().for_each(|&doc| blocks.prefetch(doc))
                 }
+                _ => {}
             }
-            _ => {}
+        }
+        for list in lists {
+            if let Layout::Dense(dense) = &list.layout {
+                docs.iter().for_each(|&doc| dense.prefetch_code(doc));
+            }
+        }
+    }
+
+    pub fn positions(&self) -> PositionReader<'a> {
+        let cursor = match self.layout {
+            Layout::Blocks(blocks) if self.has_positions => Some(Cursor::new(blocks)),
+            _ => None,
+        };
+        PositionReader {
+            layout: self.layout,
+            cursor,
+        }
+    }
+}
+
+/// With more documents than this, the waits within one list already overlap.
+const FEW_DOCUMENTS: usize = 32;
+
+/// Fastest when asked about documents in rising order.
+pub(crate) struct PositionReader<'a> {
+    layout: Layout<'a>,
+    cursor: Option<Cursor<'a>>,
+}
+
+impl PositionReader<'_> {
+    /// The rising positions in one document, the text's marked with [`IN_TEXT`].
+    #[inline(always)]
+    pub fn read(&mut self, doc: u32, positions: &mut Vec<u32>) -> Decoded<()> {
+        positions.clear();
+        if let Some(cursor) = &mut self.cursor {
+            if let Some(at) = cursor.find(doc)? {
+                cursor.positions(at, positions)?;
+            }
+        } else if let Layout::Single {
+            doc: only,
+            frequency,
+            position,
+        } = self.layout
+            && only == doc
+        {
+            positions.push(position | (frequency.text * IN_TEXT));
         }
         Ok(())
     }

@@ -76,9 +76,9 @@ fn every_layout_gives_back_its_documents_counts_and_positions() {
                 asked.iter().map(|&doc| frequency(doc)).collect::<Vec<_>>()
             );
 
-            let mut found = Vec::new();
+            let (mut reader, mut found) = (list.positions(), Vec::new());
             for (&doc, expected) in model.iter().filter(|_| positions == Positions::Kept) {
-                list.positions(doc, &mut found).unwrap();
+                reader.read(doc, &mut found).unwrap();
                 assert_eq!(&found, expected);
             }
 

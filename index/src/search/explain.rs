@@ -40,7 +40,7 @@ impl Query<'_> {
                 .map(|list| list.frequency(doc))
                 .transpose()?;
             if let Some(frequency) = frequency.filter(|frequency| frequency.total() > 0) {
-                let score = term.weight * self.scorer.formula.share(frequency, &lengths, doc);
+                let score = term.weight * self.scorer.formula.share(frequency, lengths.of(doc));
                 scores.push(TermScore {
                     term: term.text.into(),
                     count: frequency.text,
@@ -57,7 +57,7 @@ impl Query<'_> {
         let rank = self
             .best(0)?
             .iter()
-            .position(|hit| hit.id == id.as_bytes())
+            .position(|hit| hit.id() == id.as_bytes())
             .map(|above| above + 1);
         if let Some((segment, doc)) = self.index.locate(id)? {
             let path = &self.index.segments[segment].path;

@@ -3,7 +3,7 @@
 use super::condition::{Condition, Recheck};
 use crate::bitset::DocSet;
 use crate::error::Decoded;
-use crate::postings::List;
+use crate::postings::{Frequency, List};
 use crate::segment::{IndexSegment, StoreReader};
 use crate::term::Term;
 use rayon::prelude::*;
@@ -52,8 +52,14 @@ impl<'a> Matcher<'a> {
             matcher.chains.push(lists);
         }
         matcher.chains.sort_unstable_by_key(|chain| chain[0].1.len);
-        for (_, list) in matcher.chains.iter().flatten() {
-            within = Some(intersect(list, within, segment.documents())?);
+        let mut lists = matcher.chains.iter().flatten().map(|(_, list)| list);
+        if let Some(rarest) = lists.next() {
+            let mut docs = intersect(rarest, within, segment.documents())?;
+            List::prefetch(lists.clone(), &docs);
+            for list in lists {
+                docs = intersect(list, Some(docs), segment.documents())?;
+            }
+            within = Some(docs);
         }
         matcher.chains.retain(|chain| chain.len() > 1);
         // One letter is in most words, so their union would cost more than it saves.
@@ -90,45 +96,25 @@ impl<'a> Matcher<'a> {
 
     /// Keeps those of the candidates `docs`, which rise, that meet the condition.
     pub fn confirm(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        let (mut starts, mut positions) = (Vec::new(), Vec::new());
         for chain in &self.chains {
-            try_retain(docs, |doc| {
-                for (place, (distance, list)) in chain.iter().enumerate() {
-                    list.positions(doc, &mut positions)?;
-                    if place == 0 {
-                        starts.clear();
-                        starts.extend(
-                            positions
-                                .iter()
-                                .map(|position| position.wrapping_sub(*distance)),
-                        );
-                    } else {
-                        starts.retain(|start| {
-                            positions
-                                .binary_search(&start.wrapping_add(*distance))
-                                .is_ok()
-                        });
-                    }
-                    if starts.is_empty() {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            })?;
+            keep_chained(chain, docs)?;
         }
         let Some(recheck) = self.recheck else {
             return Ok(());
         };
         let recheck_batch = |docs: &[u32]| {
-            let (mut reader, mut folded, mut docs) =
-                (StoreReader::new(self.segment), String::new(), docs.to_vec());
-            try_retain(&mut docs, |doc| {
+            let (mut reader, mut folded, mut kept) =
+                (StoreReader::new(self.segment), String::new(), Vec::new());
+            for &doc in docs {
                 let fields = reader.get(doc)?;
-                Ok([fields.title, fields.text]
+                if [fields.title, fields.text]
                     .iter()
-                    .any(|field| recheck.holds(field, self.analyzer, &mut folded)))
-            })?;
-            Ok(docs)
+                    .any(|field| recheck.holds(field, self.analyzer, &mut folded))
+                {
+                    kept.push(doc);
+                }
+            }
+            Ok(kept)
         };
         *docs = match docs.len() {
             ..=RECHECK_BATCH => recheck_batch(docs)?,
@@ -142,28 +128,55 @@ impl<'a> Matcher<'a> {
     }
 }
 
-fn try_retain(docs: &mut Vec<u32>, mut is_kept: impl FnMut(u32) -> Decoded<bool>) -> Decoded<()> {
-    let mut outcome = Ok(());
-    docs.retain(|&doc| {
-        outcome.is_ok()
-            && is_kept(doc).unwrap_or_else(|damage| {
-                outcome = Err(damage);
-                false
-            })
-    });
-    outcome
-}
-
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn intersect(list: &List, within: Option<Vec<u32>>, documents: u32) -> Decoded<Vec<u32>> {
-    let mut kept = Vec::with_capacity(within.as_ref().map_or(list.len as usize, Vec::len));
+    let mut kept = vec![0; within.as_ref().map_or(list.len as usize, Vec::len)];
+    let (slots, mut len) = (&mut kept[..], 0);
+    let mut keep = |doc: u32, frequency: Frequency| {
+        if let Some(slot) = slots.get_mut(len) {
+            *slot = doc;
+            len += usize::from(frequency.total() > 0);
+        }
+    };
     match within {
-        None => list.for_each(0..documents, |doc, _| kept.push(doc))?,
-        Some(docs) => list.probe(&docs, |at, frequency| {
-            if frequency.total() > 0 {
-                kept.push(docs[at]);
-            }
-        })?,
+        None => list.for_each(0..documents, keep)?,
+        Some(docs) => list.probe(&docs, |at, frequency| keep(docs[at], frequency))?,
     }
+    kept.truncate(len);
     Ok(kept)
+}
+
+/// Keeps the documents where the chain's terms stand at their distances from one start.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn keep_chained(chain: &[(u32, List)], docs: &mut Vec<u32>) -> Decoded<()> {
+    // Each document's possible starts, in order, thinned by one term after another.
+    let (mut starts, mut positions) =
+        (Vec::<(u32, u32)>::with_capacity(64), Vec::with_capacity(64));
+    for (place, (distance, list)) in chain.iter().enumerate() {
+        let (mut reader, mut next, mut kept) = (list.positions(), 0, 0);
+        for &doc in docs.iter() {
+            reader.read(doc, &mut positions)?;
+            if place == 0 {
+                starts.extend(
+                    positions
+                        .iter()
+                        .map(|position| (doc, position.wrapping_sub(*distance))),
+                );
+                (next, kept) = (starts.len(), starts.len());
+            }
+            while let Some(&(_, start)) = starts.get(next).filter(|(of, _)| *of == doc) {
+                starts[kept] = (doc, start);
+                kept += usize::from(
+                    positions
+                        .binary_search(&start.wrapping_add(*distance))
+                        .is_ok(),
+                );
+                next += 1;
+            }
+        }
+        starts.truncate(kept);
+        docs.clear();
+        docs.extend(starts.chunk_by(|a, b| a.0 == b.0).map(|of_one| of_one[0].0));
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! From a query to hits: plan it, rank each segment into one list of the best, then describe those.
 
+mod candidates;
 mod condition;
 mod explain;
 mod highlight;
@@ -35,6 +36,7 @@ impl Index {
         let started = Instant::now();
         self.prepare(query, options, |prepared| {
             let best = prepared.best(options.limit)?;
+            best.iter().for_each(|hit| hit.segment.prefetch_id(hit.doc));
             let mut hits = Vec::with_capacity(best.len());
             for &Ranked {
                 segment,
@@ -43,7 +45,6 @@ impl Index {
                 ..
             } in &best
             {
-                let segment = &self.segments[segment];
                 let id = segment.id_text(doc).blame(&segment.path)?.to_owned();
                 hits.push(Hit {
                     id,
@@ -54,7 +55,7 @@ impl Index {
             }
             prepared.describe(
                 options,
-                best.iter().map(|hit| (hit.segment, hit.doc)).zip(&mut hits),
+                best.iter().map(|hit| (hit.number, hit.doc)).zip(&mut hits),
             )?;
             let explanation = options.explain.then(|| prepared.explanation());
             Ok(Results {
@@ -173,10 +174,7 @@ impl<'a> Query<'a> {
             filter: &filter,
             top,
         };
-        match within {
-            Some(docs) => ranker.rank_among(docs),
-            None => ranker.rank_any(),
-        }
+        ranker.rank(within)
     }
 
     fn describe<'h>(

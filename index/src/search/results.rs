@@ -33,6 +33,18 @@ pub struct Hit {
     pub explanation: Option<Vec<TermScore>>,
 }
 
+impl Hit {
+    /// A hit with only its id, for [`Index::describe`](crate::Index::describe) to fill in.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            score: 0.0,
+            details: None,
+            explanation: None,
+        }
+    }
+}
+
 /// What to show of a hit. Ranges are in bytes, rising, and never overlap.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]

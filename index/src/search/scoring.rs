@@ -5,7 +5,7 @@ use super::{Scoring, SearchOptions, Weights};
 use crate::Index;
 use crate::error::{Blame, Result};
 use crate::postings::{Frequency, List};
-use crate::segment::{Lengths, Totals};
+use crate::segment::Totals;
 use crate::term::{ALONE, Term};
 use zici_analyzers::{Tokenizer, is_cjk};
 
@@ -15,15 +15,15 @@ pub(super) struct ScoredTerm<'a> {
     pub documents: u64,
     /// Times [`Formula::share`], this is the term's score.
     pub weight: f32,
-    /// Where its lists, one for each segment, start in [`Scorer::lists`].
-    first_list: usize,
+    /// Its place in each segment's [`Scorer::lists`].
+    slot: usize,
 }
 
 pub(super) struct Scorer<'a> {
     pub formula: Formula,
     /// Weightiest first. Every score is summed in this order, so no layout of the index changes it.
     pub terms: Vec<ScoredTerm<'a>>,
-    lists: Vec<Option<List<'a>>>,
+    lists: Vec<Vec<Option<List<'a>>>>,
 }
 
 impl<'a> Scorer<'a> {
@@ -35,16 +35,19 @@ impl<'a> Scorer<'a> {
             .map(|(text, _)| (Term::new(text), text))
             .collect();
         texts.sort_unstable_by_key(|(term, _)| *term);
-        let mut terms = Vec::with_capacity(texts.len());
-        let mut lists = Vec::with_capacity(texts.len() * index.segments.len());
-        for repeats in texts.chunk_by(|a, b| a.0 == b.0) {
-            let ((term, text), first_list) = (repeats[0], lists.len());
-            for segment in &index.segments {
-                lists.push(segment.list(term).blame(&segment.path)?);
-            }
-            let documents: u64 = lists[first_list..]
+        let distinct = || texts.chunk_by(|a, b| a.0 == b.0);
+        let keys: Vec<Term<'a>> = distinct().map(|repeats| repeats[0].0).collect();
+        let lists = index
+            .segments
+            .iter()
+            .map(|segment| segment.lists(&keys).blame(&segment.path));
+        let lists = lists.collect::<Result<Vec<_>>>()?;
+        let mut terms = Vec::with_capacity(keys.len());
+        for (slot, repeats) in distinct().enumerate() {
+            let (term, text) = repeats[0];
+            let documents: u64 = lists
                 .iter()
-                .flatten()
+                .filter_map(|lists| lists[slot].as_ref())
                 .map(|list| u64::from(list.len))
                 .sum();
             let (all, having) = (totals.documents as f64, documents as f64);
@@ -67,7 +70,7 @@ impl<'a> Scorer<'a> {
                 term,
                 documents,
                 weight: weight * repeats.len() as f32,
-                first_list,
+                slot,
             });
         }
         terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -79,7 +82,7 @@ impl<'a> Scorer<'a> {
     }
 
     pub fn list(&self, term: &ScoredTerm<'_>, segment: usize) -> Option<&List<'a>> {
-        self.lists[term.first_list + segment].as_ref()
+        self.lists[segment][term.slot].as_ref()
     }
 }
 
@@ -130,21 +133,18 @@ impl Formula {
 
     /// The part of a term's weight that a document earns; 0 without the term.
     #[inline(always)]
-    pub fn share(&self, frequency: Frequency, lengths: &Lengths<'_>, doc: u32) -> f32 {
+    pub fn share(&self, frequency: Frequency, [text_length, title_length]: [u32; 2]) -> f32 {
         // Counts and lengths are below 2³¹, and signed integers convert faster.
         let real = |count: u32| count as i32 as f32;
         if self.scoring == Scoring::TfIdf {
-            return (real(frequency.total())
-                / (real(lengths.text(doc)) + real(lengths.title(doc))).max(1.0))
-            .sqrt();
+            return (real(frequency.total()) / (real(text_length) + real(title_length)).max(1.0))
+                .sqrt();
         }
-        // BM25F's x / (x + k1), with both multiplied by the text's norm to save a division.
-        let text_norm = self.flat + self.text_slope * real(lengths.text(doc));
-        let mut count = real(frequency.text);
-        if frequency.title > 0 {
-            let title_norm = self.flat + self.title_slope * real(lengths.title(doc));
-            count += self.title_weight * real(frequency.title) * text_norm / title_norm;
-        }
-        count / (count + self.k1 * text_norm)
+        // BM25F's x / (x + k1), with both multiplied by both norms to leave one division.
+        let text_norm = self.flat + self.text_slope * real(text_length);
+        let title_norm = self.flat + self.title_slope * real(title_length);
+        let count = real(frequency.text) * title_norm
+            + self.title_weight * real(frequency.title) * text_norm;
+        count / (count + self.k1 * text_norm * title_norm)
     }
 }

@@ -9,17 +9,26 @@ use std::collections::BinaryHeap;
 /// Ordered best first.
 pub(super) struct Ranked<'a> {
     pub score: f32,
-    pub id: &'a [u8],
-    pub segment: usize,
+    pub segment: &'a IndexSegment,
+    /// The segment's place in the index.
+    pub number: usize,
     pub doc: u32,
 }
 
+impl Ranked<'_> {
+    /// A damaged id reads as empty, so it wins its tie and is then reported rather than lost.
+    pub fn id(&self) -> &[u8] {
+        self.segment.id(self.doc).unwrap_or_default()
+    }
+}
+
 impl Ord for Ranked<'_> {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         other
             .score
             .total_cmp(&self.score)
-            .then_with(|| self.id.cmp(other.id))
+            .then_with(|| self.id().cmp(other.id()))
     }
 }
 
@@ -87,24 +96,16 @@ impl<'a> Top<'a> {
 
     /// The document as a hit, if it is live and better than the worst so far.
     #[inline]
-    fn contender(
-        &self,
-        filter: &Filter<'a, '_>,
-        doc: u32,
-        score: f32,
-    ) -> Decoded<Option<Ranked<'a>>> {
-        if filter.segment.deleted.contains(doc) {
-            return Ok(None);
-        }
+    fn contender(&self, filter: &Filter<'a, '_>, doc: u32, score: f32) -> Option<Ranked<'a>> {
         let hit = Ranked {
             score,
-            id: filter.segment.id(doc)?,
-            segment: filter.number,
+            segment: filter.segment,
+            number: filter.number,
             doc,
         };
-        Ok(Some(hit).filter(|hit| {
-            self.heap.len() < self.limit || self.heap.peek().is_some_and(|worst| hit < worst)
-        }))
+        let is_better =
+            self.heap.len() < self.limit || self.heap.peek().is_some_and(|worst| hit < *worst);
+        (is_better && !filter.segment.deleted.contains(doc)).then_some(hit)
     }
 
     fn insert(&mut self, hit: Ranked<'a>) {
@@ -124,7 +125,7 @@ impl<'a> Top<'a> {
         if filter.required.is_empty() && filter.excluded.is_empty() {
             for (doc, score) in scored {
                 if score >= self.floor
-                    && let Some(hit) = self.contender(filter, doc, score)?
+                    && let Some(hit) = self.contender(filter, doc, score)
                 {
                     self.insert(hit);
                 }
@@ -145,7 +146,7 @@ impl<'a> Top<'a> {
                 if f32::from_bits(bits) < self.floor {
                     waiting.clear();
                 } else {
-                    wave.extend(self.contender(filter, doc, f32::from_bits(bits))?);
+                    wave.extend(self.contender(filter, doc, f32::from_bits(bits)));
                 }
             }
             wave.sort_unstable_by_key(|hit| hit.doc);

@@ -2,7 +2,7 @@
 
 use super::footer::Section;
 use super::{IndexSegment, partition_point};
-use crate::codec::{Input, u32_at, u64_at};
+use crate::codec::{Input, prefetch, u32_at, u64_at};
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::List;
 use crate::term::Term;
@@ -27,13 +27,28 @@ struct Block<'a> {
     /// The gram before the next one; none in a block of words.
     gram: Option<(u32, u32)>,
     next_list: u64,
+    /// A block of grams opens with how far before it its lists start.
+    is_unopened: bool,
 }
 
 impl<'a> Block<'a> {
+    #[inline]
+    fn find(mut self, term: Term<'_>) -> Decoded<Option<Extent>> {
+        while let Some((other, extent)) = self.next()? {
+            if other >= term {
+                return Ok((other == term).then_some(extent));
+            }
+        }
+        Ok(None)
+    }
+
     #[inline(always)]
     fn next(&mut self) -> Decoded<Option<(Term<'a>, Extent)>> {
         if self.entries.is_empty() {
             return Ok(None);
+        }
+        if std::mem::take(&mut self.is_unopened) {
+            self.next_list = self.next_list.wrapping_sub(self.entries.varint()?);
         }
         let term = match &mut self.gram {
             Some((first, second)) => {
@@ -90,15 +105,16 @@ impl IndexSegment {
                 .map_or(0, |entry| u64::from(u32_at(entry, 4)))
         };
         let start = group.index_offset.wrapping_sub(back(block));
-        let mut entries = Input(
+        let entries = Input(
             self.pages
                 .bytes(start, back(block).wrapping_sub(back(block + 1)))?,
         );
-        let next_list = start.wrapping_sub(entries.varint()?);
+        let gram = Some((group.first, u32_at(&group.index[block], 0)));
         Ok(Block {
             entries,
-            gram: Some((group.first, u32_at(&group.index[block], 0))),
-            next_list,
+            gram,
+            next_list: start,
+            is_unopened: true,
         })
     }
 
@@ -127,6 +143,7 @@ impl IndexSegment {
             entries: Input(entries),
             gram: None,
             next_list: u64_at(record, 8),
+            is_unopened: false,
         })
     }
 
@@ -139,26 +156,57 @@ impl IndexSegment {
     }
 
     pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
-        let Some(mut block) = self.block_for(term)? else {
-            return Ok(None);
-        };
-        while let Some((other, extent)) = block.next()? {
-            if other >= term {
-                return (other == term).then(|| self.list_at(extent)).transpose();
-            }
+        Ok(self.lists(&[term])?.pop().flatten())
+    }
+
+    /// Each step of a lookup waits for memory, so all terms take each step together.
+    pub fn lists(&self, terms: &[Term<'_>]) -> Decoded<Vec<Option<List<'_>>>> {
+        let mut groups = Vec::with_capacity(terms.len());
+        for &term in terms {
+            groups.push(
+                self.group_for(term)?
+                    .inspect(|group| prefetch(group.index.as_flattened(), 16)),
+            );
         }
-        Ok(None)
+        let mut blocks = Vec::with_capacity(terms.len());
+        for (&term, group) in terms.iter().zip(groups) {
+            blocks.push(
+                self.block_for(term, group)?
+                    .inspect(|block| prefetch(block.entries.0, 2)),
+            );
+        }
+        let mut found = Vec::with_capacity(terms.len());
+        for (&term, block) in terms.iter().zip(blocks) {
+            let extent = block.map(|block| block.find(term)).transpose()?.flatten();
+            let bytes = extent.map(|extent| self.pages.bytes(extent.offset, extent.bytes));
+            found.push(bytes.transpose()?.inspect(|bytes| prefetch(bytes, 6)));
+        }
+        let mut lists = Vec::with_capacity(terms.len());
+        for bytes in found {
+            lists.push(
+                bytes
+                    .map(|bytes| List::read(bytes, self.documents()))
+                    .transpose()?,
+            );
+        }
+        Ok(lists)
     }
 
     #[inline]
-    fn block_for(&self, term: Term<'_>) -> Decoded<Option<Block<'_>>> {
-        match term {
-            Term::Gram(first, second) => {
-                let groups = self.groups()?;
-                let Ok(at) = groups.binary_search_by_key(&first, |record| u32_at(record, 0)) else {
-                    return Ok(None);
-                };
-                let group = self.group(&groups[at])?;
+    fn group_for(&self, term: Term<'_>) -> Decoded<Option<Group<'_>>> {
+        let Term::Gram(first, _) = term else {
+            return Ok(None);
+        };
+        let groups = self.groups()?;
+        let at = groups.binary_search_by_key(&first, |record| u32_at(record, 0));
+        at.ok().map(|at| self.group(&groups[at])).transpose()
+    }
+
+    #[inline]
+    fn block_for(&self, term: Term<'_>, group: Option<Group<'_>>) -> Decoded<Option<Block<'_>>> {
+        match (term, group) {
+            (Term::Gram(..), None) => Ok(None),
+            (Term::Gram(_, second), Some(group)) => {
                 let after = group
                     .index
                     .partition_point(|entry| u32_at(entry, 0) <= second);
@@ -167,10 +215,9 @@ impl IndexSegment {
                     .map(|block| self.gram_block(&group, block))
                     .transpose()
             }
-            Term::Word(word) => {
-                let after = partition_point(self.word_block_count(), |block| {
-                    Ok(self.word_block(block)?.entries.prefixed()? <= word)
-                })?;
+            (Term::Word(word), _) => {
+                let starts_before = |block| Ok(self.word_block(block)?.entries.prefixed()? <= word);
+                let after = partition_point(self.word_block_count(), starts_before)?;
                 after
                     .checked_sub(1)
                     .map(|block| self.word_block(block))

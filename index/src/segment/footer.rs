@@ -8,8 +8,7 @@ pub(crate) enum Section {
     Groups,
     WordBlocks,
     WordIndex,
-    TextLengths,
-    TitleLengths,
+    Lengths,
     IdEnds,
     Ids,
     IdOrder,
@@ -121,7 +120,7 @@ impl Footer {
         )?;
         // Tying the count to the file's size keeps a wrong one from causing a huge allocation.
         let is_counted = documents <= MAX_DOCUMENTS
-            && footer.sections[Section::TextLengths as usize][1] == 4 * documents;
+            && footer.sections[Section::Lengths as usize][1] == 8 * documents;
         ensure(is_counted, "the number of documents is wrong")?;
         Ok(footer)
     }

@@ -2,7 +2,7 @@
 
 use super::footer::{Section, Totals};
 use super::{IndexSegment, partition_point};
-use crate::codec::{u32_at, u64_at};
+use crate::codec::{prefetch, u32_at, u64_at};
 use crate::error::{Damage, Decoded};
 use rayon::slice::ParallelSliceMut;
 use std::ops::Range;
@@ -42,8 +42,8 @@ pub(crate) struct DocumentTable {
     sources: Strings,
     source_numbers: Vec<u32>,
     hashes: Vec<u64>,
-    text_lengths: Vec<u32>,
-    title_lengths: Vec<u32>,
+    /// Text, then title.
+    lengths: Vec<[u32; 2]>,
 }
 
 impl DocumentTable {
@@ -67,8 +67,7 @@ impl DocumentTable {
         self.source_numbers.push(self.sources.ends.len() as u32 - 1);
         self.ids.push(row.id);
         self.hashes.push(row.hash);
-        self.text_lengths.push(row.text_tokens);
-        self.title_lengths.push(row.title_tokens);
+        self.lengths.push([row.text_tokens, row.title_tokens]);
     }
 
     pub fn id(&self, doc: u32) -> &[u8] {
@@ -80,8 +79,8 @@ impl DocumentTable {
             id: self.ids.get(doc),
             source: self.sources.get(self.source_numbers[doc] as usize),
             hash: self.hashes[doc],
-            text_tokens: self.text_lengths[doc],
-            title_tokens: self.title_lengths[doc],
+            text_tokens: self.lengths[doc][0],
+            title_tokens: self.lengths[doc][1],
         })
     }
 
@@ -104,8 +103,7 @@ impl DocumentTable {
         mut write: impl FnMut(Section, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         for (section, values) in [
-            (Section::TextLengths, &self.text_lengths[..]),
-            (Section::TitleLengths, &self.title_lengths),
+            (Section::Lengths, self.lengths.as_flattened()),
             (Section::IdEnds, &self.ids.ends),
             (Section::IdOrder, id_order),
             (Section::SourceNumbers, &self.source_numbers),
@@ -137,26 +135,18 @@ impl DocumentTable {
 #[derive(Clone, Copy)]
 pub(crate) struct Lengths<'a> {
     first: u32,
-    text: &'a [[u8; 4]],
-    title: &'a [[u8; 4]],
+    rows: &'a [[u8; 8]],
 }
 
 impl Lengths<'_> {
+    /// Of the text, then of the title.
     #[inline(always)]
-    pub fn text(&self, doc: u32) -> u32 {
-        self.of(self.text, doc)
-    }
-
-    #[inline(always)]
-    pub fn title(&self, doc: u32) -> u32 {
-        self.of(self.title, doc)
-    }
-
-    #[inline(always)]
-    fn of(&self, lengths: &[[u8; 4]], doc: u32) -> u32 {
-        lengths
+    pub fn of(&self, doc: u32) -> [u32; 2] {
+        let row = self
+            .rows
             .get(doc.wrapping_sub(self.first) as usize)
-            .map_or(0, |bytes| u32::from_le_bytes(*bytes))
+            .unwrap_or(&[0; 8]);
+        [u32_at(row, 0), u32_at(row, 4)]
     }
 }
 
@@ -179,6 +169,11 @@ impl IndexSegment {
         self.string(Section::IdEnds, Section::Ids, doc)
     }
 
+    /// Starts fetching the ids of documents that are about to be reported.
+    pub fn prefetch_id(&self, doc: u32) {
+        prefetch(self.id(doc).unwrap_or_default(), 1);
+    }
+
     pub fn id_text(&self, doc: u32) -> Decoded<&str> {
         as_text(self.id(doc)?)
     }
@@ -197,21 +192,25 @@ impl IndexSegment {
 
     #[inline]
     pub fn lengths(&self, docs: Range<u32>) -> Decoded<Lengths<'_>> {
-        let (start, end) = (4 * u64::from(docs.start), 4 * u64::from(docs.end));
+        let rows = self.slice(
+            Section::Lengths,
+            8 * u64::from(docs.start),
+            8 * u64::from(docs.end),
+        )?;
         Ok(Lengths {
             first: docs.start,
-            text: self.slice(Section::TextLengths, start, end)?.as_chunks().0,
-            title: self.slice(Section::TitleLengths, start, end)?.as_chunks().0,
+            rows: rows.as_chunks().0,
         })
     }
 
     pub fn row(&self, doc: u32) -> Decoded<Row<'_>> {
+        let [text_tokens, title_tokens] = self.lengths(doc..doc + 1)?.of(doc);
         Ok(Row {
             id: self.id_text(doc)?.as_bytes(),
             source: self.source(doc)?.as_bytes(),
             hash: self.content_hash(doc)?,
-            text_tokens: self.number(Section::TextLengths, doc)?,
-            title_tokens: self.number(Section::TitleLengths, doc)?,
+            text_tokens,
+            title_tokens,
         })
     }
 

@@ -168,8 +168,8 @@ fn results_do_not_depend_on_shards_threads_or_memory() {
         for (shards, threads, memory) in [
             (1, 2, 1 << 30),
             (7, 1, 1 << 30),
-            (1, 1, 64 << 10),
-            (7, 2, 96 << 10),
+            (1, 1, 8 << 10),
+            (7, 2, 16 << 10),
         ] {
             let (index, dir) = build(analyzer, &docs, &layout(shards, threads, memory));
             assert_eq!(index.stats().segments > shards as usize, memory < 1 << 30);
