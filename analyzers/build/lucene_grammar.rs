@@ -10,33 +10,34 @@ use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind};
 use regex_syntax::hir::{Class, HirKind};
 
-/// A name for use in the grammar, and the characters that it stands for.
+/// A name for use in the grammar, and the characters that it stands for. Lucene's tables are those of
+/// Unicode 12.1; the code points written out are older characters whose properties changed since.
 const PROPERTIES: &[(&str, &str)] = &[
-    ("letter", r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}]"),
+    ("letter", r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}--\x{2E5}-\x{2EB}\x{55A}\x{58A}\x{70F}\x{A708}-\x{A716}]"),
     ("hebrew", r"\p{WB=Hebrew_Letter}"),
     ("hangul", r"[\p{sc=Hangul}&&\p{WB=ALetter}]"),
     ("katakana", r"\p{WB=Katakana}"),
     ("hiragana", r"\p{sc=Hiragana}"),
     (
         "han",
-        r"[\p{sc=Han}[[\x{20000}-\x{3FFFD}\x{3400}-\x{4DBF}]&&\p{Cn}]]",
+        r"[\p{sc=Han}[[\x{20000}-\x{3FFFD}\x{3400}-\x{4DBF}]&&\p{Cn}]--\x{16FE2}]",
     ),
-    ("digit", r"\p{WB=Numeric}"),
+    ("digit", r"[\p{WB=Numeric}--\p{Cf}\x{19DA}]"),
     ("connector", r"\p{WB=ExtendNumLet}"),
-    ("mid_letter", r"[\p{WB=MidLetter}\p{WB=MidNumLet}']"),
-    ("mid_digit", r"[\p{WB=MidNum}\p{WB=MidNumLet}']"),
+    ("mid_letter", r"[\p{WB=MidLetter}\p{WB=MidNumLet}'--\x{55F}]"),
+    ("mid_digit", r"[\p{WB=MidNum}\p{WB=MidNumLet}'\x{FE10}\x{FE14}]"),
     ("quote", "'"),
     ("double_quote", "\""),
-    ("mark", r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]"),
+    ("mark", r"[\p{WB=Extend}\p{Cf}--\x{200B}]"),
     (
         "emoji_mark",
-        r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}--\x{FE0E}\x{FE0F}]",
+        r"[\p{WB=Extend}\p{Cf}--\x{200B}\x{FE0E}\x{FE0F}]",
     ),
     (
         "thai",
-        r"[[\p{sc=Thai}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Khmer}\p{sc=Tai_Le}\p{sc=New_Tai_Lue}\p{sc=Tai_Tham}\p{sc=Tai_Viet}\p{sc=Ahom}]--\p{Nd}]",
+        r"[[\p{sc=Thai}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Khmer}\p{sc=Tai_Le}\p{sc=New_Tai_Lue}\p{sc=Tai_Tham}\p{sc=Tai_Viet}\p{sc=Ahom}]--\p{Nd}\x{E4F}\x{E5A}\x{E5B}\x{104A}-\x{104F}\x{17D4}-\x{17D6}\x{17D8}-\x{17DB}\x{17F0}-\x{17F9}\x{19E0}-\x{19FF}\x{1A7F}\x{1173C}-\x{1173E}]",
     ),
-    ("emoji", r"\p{Extended_Pictographic}"),
+    ("emoji", r"[\p{Extended_Pictographic}\x{1FB00}-\x{1FBFF}]"),
     ("tone", r"\p{Emoji_Modifier}"),
     ("takes_tone", r"\p{Emoji_Modifier_Base}"),
     ("joiner", r"\x{200D}"),
