@@ -17,7 +17,7 @@ pub struct Dictionary {
     /// The label of each code point of the basic plane; 0 if no word holds it.
     pub labels: Vec<u16>,
     pub nodes: Vec<Node>,
-    /// What a node's frequency numbers stand for. Number 0 is for "not a word", which scores as 1.
+    /// What a node's frequency numbers stand for. Numbers 0 and 1 are frequencies 0 and 1.
     pub log_frequencies: Vec<f64>,
     pub total: u64,
     /// The few words that have upper-case letters, with their frequencies.
@@ -100,13 +100,14 @@ pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
         .flat_map(|word| word.1)
         .map(|f| (f, 0))
         .collect();
+    numbers.insert(1, 0);
     numbers
         .values_mut()
         .zip(0..)
         .for_each(|(number, i)| *number = i);
     let log_frequencies = numbers
         .keys()
-        .map(|&frequency| f64::from(frequency.max(1)).ln())
+        .map(|&frequency| f64::from(frequency).ln())
         .collect();
     let nodes = double_array(&trie(&words, &labels, &numbers));
     Dictionary {

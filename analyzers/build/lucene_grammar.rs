@@ -13,7 +13,10 @@ use regex_syntax::hir::{Class, HirKind};
 /// A name for use in the grammar, and the characters that it stands for. Lucene's tables are those of
 /// Unicode 12.1; the code points written out are older characters whose properties changed since.
 const PROPERTIES: &[(&str, &str)] = &[
-    ("letter", r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}--\x{2E5}-\x{2EB}\x{55A}\x{58A}\x{70F}\x{A708}-\x{A716}]"),
+    (
+        "letter",
+        r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}--\x{2E5}-\x{2EB}\x{55A}\x{58A}\x{70F}\x{A708}-\x{A716}]",
+    ),
     ("hebrew", r"\p{WB=Hebrew_Letter}"),
     ("hangul", r"[\p{sc=Hangul}&&\p{WB=ALetter}]"),
     ("katakana", r"\p{WB=Katakana}"),
@@ -24,8 +27,14 @@ const PROPERTIES: &[(&str, &str)] = &[
     ),
     ("digit", r"[\p{WB=Numeric}--\p{Cf}\x{19DA}]"),
     ("connector", r"\p{WB=ExtendNumLet}"),
-    ("mid_letter", r"[\p{WB=MidLetter}\p{WB=MidNumLet}'--\x{55F}]"),
-    ("mid_digit", r"[\p{WB=MidNum}\p{WB=MidNumLet}'\x{FE10}\x{FE14}]"),
+    (
+        "mid_letter",
+        r"[\p{WB=MidLetter}\p{WB=MidNumLet}'--\x{55F}]",
+    ),
+    (
+        "mid_digit",
+        r"[\p{WB=MidNum}\p{WB=MidNumLet}'\x{FE10}\x{FE14}]",
+    ),
     ("quote", "'"),
     ("double_quote", "\""),
     ("mark", r"[\p{WB=Extend}\p{Cf}--\x{200B}]"),
@@ -159,11 +168,19 @@ fn states(class_properties: &[u32]) -> String {
         .start_state(&start::Config::new().anchored(Anchored::Yes))
         .expect("an anchored start");
     let dead = dfa.next_state(start, 0);
+    let classes = 0..class_properties.len() as u8;
+    // The library reports a match one step late, through states that lead nowhere else.
+    let step = |state, class| {
+        let next = dfa.next_state(state, class);
+        let is_spent = classes
+            .clone()
+            .all(|class| dfa.next_state(next, class) == dead);
+        if is_spent { dead } else { next }
+    };
     let mut seen = vec![dead, start];
     let mut source = String::from("[");
     let mut written = 0;
     while let Some(&state) = seen.get(written) {
-        // The library reports a match one step late.
         let after = dfa.next_eoi_state(state);
         let matches = if dfa.is_match_state(after) {
             dfa.match_len(after)
@@ -176,8 +193,9 @@ fn states(class_properties: &[u32]) -> String {
         let accepts = rule.map_or("None".to_owned(), |rule| {
             format!("Some(Kind::{})", rules[rule].0)
         });
-        let next: Vec<u8> = (0..class_properties.len() as u8)
-            .map(|class| number(&mut seen, dfa.next_state(state, class)))
+        let next: Vec<u8> = classes
+            .clone()
+            .map(|class| number(&mut seen, step(state, class)))
             .collect();
         writeln!(source, "State {{ accepts: {accepts}, next: {next:?} }},")
             .expect("writing to a string");

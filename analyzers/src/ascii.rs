@@ -1,9 +1,6 @@
-//! Where does an ASCII word end? The rules of UAX #29 for ASCII, eight bytes at a time.
+//! Where does an ASCII word end? The rules of UAX #29 for ASCII, sixteen bytes at a time.
 
-use crate::utf8::{bytes_between, eight_bytes, leading_flagged};
-
-/// In each byte, the bit that a lower-case letter has and its capital lacks.
-pub(crate) const CASE_BITS: u64 = 0x2020_2020_2020_2020;
+use crate::simd::Chunk;
 
 /// A word of letters, digits and underscores, with punctuation inside as in `don't` and `3.14`.
 pub(crate) struct AsciiWord {
@@ -33,31 +30,28 @@ pub(crate) fn same_run(before: u8, after: u8) -> bool {
 pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
     let (mut end, mut all_letters, mut all_upper_case, mut all_digits) = (start, 0, 0, 0);
     let stopped_at = loop {
-        let chunk = eight_bytes(bytes, end);
-        let letters = bytes_between(chunk | CASE_BITS, b'a', b'z');
-        let digits = bytes_between(chunk, b'0', b'9');
-        let len = leading_flagged(letters | digits);
-        let inside = u64::MAX.unbounded_shr(64 - 8 * len as u32);
+        let chunk = Chunk::at(bytes, end);
+        let (upper_case, digits) = (
+            chunk.within(b'A', b'Z').bits(),
+            chunk.within(b'0', b'9').bits(),
+        );
+        let letters = upper_case | chunk.within(b'a', b'z').bits();
+        let belong = letters | digits | chunk.is(b'_').bits();
+        let inside = belong & !(belong + 1);
         all_letters |= letters & inside;
-        all_upper_case |= letters & inside & !(chunk << 2);
+        all_upper_case |= upper_case & inside;
         all_digits |= digits & inside;
+        let len = belong.trailing_ones() as usize;
         end += len;
-        if len == 8 {
+        if len == Chunk::LEN {
             continue;
         }
-        let joins: fn(&u8) -> bool = match (chunk >> (8 * len)) as u8 {
-            b'_' => {
-                end += 1;
-                continue;
-            }
-            b'.' | b'\'' => u8::is_ascii_alphanumeric,
-            b':' => u8::is_ascii_alphabetic,
-            b',' | b';' => u8::is_ascii_digit,
-            _ => break end,
+        let Some(&between @ (b'.' | b'\'' | b':' | b',' | b';')) = bytes.get(end) else {
+            break end;
         };
         if !bytes
             .get(end + 1)
-            .is_some_and(|after| same_run(bytes[end - 1], *after) && joins(after))
+            .is_some_and(|&after| joins(bytes[end - 1], between, after))
         {
             break end + 1;
         }
@@ -70,4 +64,14 @@ pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
         has_upper_case: all_upper_case != 0,
         has_digit: all_digits != 0,
     }
+}
+
+#[inline]
+fn joins(before: u8, between: u8, after: u8) -> bool {
+    same_run(before, after)
+        && match between {
+            b':' => after.is_ascii_alphabetic(),
+            b',' | b';' => after.is_ascii_digit(),
+            _ => true,
+        }
 }

@@ -44,13 +44,15 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Entry>, AnalyzerError> {
                 rest.split(mark).next().unwrap_or(rest)
             })
             .trim_end();
+        if entries.is_empty() && content.split(['\t', ',', ';']).skip(1).any(is_heading) {
+            continue;
+        }
         let parsed = columns(content).map_or_else(
             || spaced_entry(content),
             |(word, rest)| column_entry(word, rest),
         );
         let (word, frequency) = match parsed {
             Ok(entry) => entry,
-            Err(found) if entries.is_empty() && is_heading(found) => continue,
             Err(found) => {
                 return Err(AnalyzerError::BadFrequency {
                     line,
@@ -72,7 +74,10 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Entry>, AnalyzerError> {
 type Parsed<'a> = Result<(&'a str, Option<u32>), &'a str>;
 
 fn is_heading(field: &str) -> bool {
-    ["词频", "詞頻", "频率", "频次", "权重", "词性", "詞性"].contains(&field)
+    let headings = ["词频", "詞頻", "词性", "詞性", "freq", "frequency"];
+    headings
+        .iter()
+        .any(|heading| heading.eq_ignore_ascii_case(field.trim_matches('"')))
 }
 
 /// The first column and the others, if tabs, commas or semicolons separate them.
@@ -94,10 +99,8 @@ fn columns(line: &str) -> Option<(&str, Vec<&str>)> {
     let (word, rest) = line.split_once(separator)?;
     let fields: Vec<&str> = rest.split(separator).map(str::trim).collect();
     // Otherwise the comma is part of the word, as in 1,000 or 不鸣则已，一鸣惊人.
-    let is_column = |field: &&str| {
-        field.is_empty() || is_number(field) || is_tag_of(word, field) || is_heading(field)
-    };
-    let is_number = line.chars().all(|c| c.is_ascii_digit() || c == separator);
+    let is_column = |field: &&str| field.is_empty() || is_number(field) || is_tag_of(word, field);
+    let is_number = !word.is_empty() && line.chars().all(|c| c.is_ascii_digit() || c == separator);
     (!is_number && fields.iter().all(is_column)).then_some((word, fields))
 }
 
@@ -128,7 +131,9 @@ fn spaced_entry(line: &str) -> Parsed<'_> {
         return Ok((word, Some(frequency)));
     }
     if let Some((word, field)) = middle
-        && (is_tag_of(word, last) || last.bytes().all(|byte| byte.is_ascii_lowercase()))
+        && (is_tag_of(word, last)
+            || last.bytes().all(|byte| byte.is_ascii_lowercase())
+            || word.ends_with(is_cjk) && last.is_ascii())
     {
         if let Some(frequency) = whole_number(field) {
             return Ok((word, Some(frequency)));
@@ -199,4 +204,101 @@ fn is_tag_of(word: &str, field: &str) -> bool {
     named
         || lower_case && word.contains(is_cjk)
         || is_known_tag(field) && (lower_case || field.len() > 1 || field == "N")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random_text::random_texts;
+
+    #[track_caller]
+    fn assert_reads(lines: &[&str], word: &str, frequency: Option<u32>) {
+        for line in lines {
+            assert_eq!(
+                parse(line).unwrap(),
+                [Entry(word.to_owned(), frequency)],
+                "{line:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn every_way_of_saving_an_entry_reads_the_same() {
+        let with_frequency = [
+            "云计算 500",
+            "云计算 500 n",
+            "云计算 n 500",
+            "云计算\t500\tn",
+            "云计算\tn\t500",
+            "云计算,500,n",
+            "云计算;500",
+            "云计算，500",
+            "\"云计算\",\"500\"",
+            "云计算　５００　NZ",
+            "\u{FEFF}# 词表\r\n\r\n  云计算  500 \r\n",
+            "云计算 500 名词",
+            "云计算 500 # 新词",
+            "词语,词频\n云计算,500\n,\n",
+            "word\tfreq\n云计算\t500",
+            "云计算 500 PRODUCT",
+        ];
+        assert_reads(&with_frequency, "云计算", Some(500));
+        assert_reads(
+            &[
+                "云计算",
+                "云计算 n",
+                "云计算 brand",
+                "云计算\tNZ",
+                "云计算,,",
+                "// 注\r云计算",
+            ],
+            "云计算",
+            None,
+        );
+    }
+
+    #[test]
+    fn spaces_and_symbols_stay_in_the_word() {
+        for word in [
+            "machine learning",
+            "维生素 C",
+            "Web 2.0",
+            "iPhone 15 Pro",
+            "1,000",
+            "不鸣则已，一鸣惊人",
+            "#话题#",
+            "C#",
+        ] {
+            assert_reads(&[word], word, None);
+            assert_reads(
+                &[&format!("{word} 9 nz"), &format!("{word}\t9")],
+                word,
+                Some(9),
+            );
+        }
+    }
+
+    #[test]
+    fn a_bad_frequency_names_its_line() {
+        for line in ["云计算 -5", "云计算 2.5 n", "云计算\t很多", "云计算,2.5"] {
+            let error = parse(&format!("好词\r\n\r\n{line}")).unwrap_err();
+            assert!(
+                matches!(error, AnalyzerError::BadFrequency { line: 3, .. }),
+                "{line}: {error}"
+            );
+        }
+        assert!(matches!(
+            parse(&"字".repeat(201)),
+            Err(AnalyzerError::LongWord { line: 1 })
+        ));
+    }
+
+    #[test]
+    fn any_text_gives_words_of_its_own_or_an_error() {
+        for text in random_texts(10_000) {
+            for Entry(word, _) in parse(&text).unwrap_or_default() {
+                assert!(!word.is_empty() && text.contains(&word), "{text:?}");
+            }
+        }
+    }
 }

@@ -28,6 +28,7 @@ mod patterns;
 mod random_text;
 mod scratch;
 mod script;
+mod simd;
 mod stages;
 mod stop;
 mod utf8;

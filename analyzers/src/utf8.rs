@@ -1,18 +1,41 @@
 //! Reading valid UTF-8 faster than a character at a time.
 
-/// The top bit of each byte of a word: where [`bytes_between`] puts its answers.
-pub(crate) const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
-const ONES: u64 = 0x0101_0101_0101_0101;
+/// The `N` bytes from `at` on. Near the end of `bytes` they are copied to `padded`, and zeros follow.
+#[inline(always)]
+pub(crate) fn window<'a, const N: usize>(
+    bytes: &'a [u8],
+    at: usize,
+    padded: &'a mut Option<[u8; N]>,
+) -> &'a [u8; N] {
+    let rest = &bytes[at..];
+    rest.first_chunk().unwrap_or_else(|| pad(rest, padded))
+}
+
+#[cold]
+fn pad<'a, const N: usize>(rest: &[u8], padded: &'a mut Option<[u8; N]>) -> &'a [u8; N] {
+    let padded = padded.insert([0; N]);
+    padded[..rest.len()].copy_from_slice(rest);
+    padded
+}
+
+/// The bytes from `at` on, first byte lowest.
+#[inline(always)]
+pub(crate) fn eight_bytes(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(*window(bytes, at, &mut None))
+}
 
 /// The code point that starts at `at`, if it takes three bytes, as nearly all Han characters do.
-#[inline]
+#[inline(always)]
 pub(crate) fn three_byte_code(bytes: &[u8], at: usize) -> Option<u16> {
-    match bytes.get(at..at + 3) {
-        Some(&[a, b, c]) if a & 0xF0 == 0xE0 => {
-            Some(u16::from(a) << 12 | u16::from(b & 0x3F) << 6 | u16::from(c & 0x3F))
-        }
-        _ => None,
-    }
+    let word = u32::from_le_bytes(*window(bytes, at, &mut None));
+    let code = (word & 0xFF) << 12 | word >> 2 & 0xFC0 | word >> 16 & 0x3F;
+    u16::try_from(code ^ 0xE_0000).ok()
+}
+
+/// Whether the character at `at` lies in the main Han block.
+#[inline(always)]
+pub(crate) fn is_common_han(bytes: &[u8], at: usize) -> bool {
+    (0xE4B8..=0xE9BF).contains(&u16::from_be_bytes(*window(bytes, at, &mut None)))
 }
 
 #[inline]
@@ -31,39 +54,4 @@ pub(crate) fn last_char(bytes: &[u8]) -> Option<char> {
 #[inline]
 fn continued(code: u32, byte: u8) -> u32 {
     code << 6 | u32::from(byte & 0x3F)
-}
-
-/// The bytes from `at` on, first byte lowest, padded with zeros past the end.
-#[inline]
-pub(crate) fn eight_bytes(bytes: &[u8], at: usize) -> u64 {
-    let rest = &bytes[at..];
-    match rest.first_chunk() {
-        Some(&chunk) => u64::from_le_bytes(chunk),
-        None => rest
-            .iter()
-            .rev()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte)),
-    }
-}
-
-/// Flags each byte of `word` that lies in `low..=high`, which must be ASCII.
-#[inline]
-pub(crate) fn bytes_between(word: u64, low: u8, high: u8) -> u64 {
-    let seven_bits = word & !HIGH_BITS;
-    let from_low = seven_bits + ONES * u64::from(0x80 - low);
-    let above_high = seven_bits + ONES * u64::from(0x7F - high);
-    from_low & !above_high & !word & HIGH_BITS
-}
-
-/// How many bytes are flagged before the first that is not.
-#[inline]
-pub(crate) fn leading_flagged(flags: u64) -> usize {
-    (!flags & HIGH_BITS).trailing_zeros() as usize / 8
-}
-
-/// The character at `at`, if it is in the main Han block.
-#[inline]
-pub(crate) fn common_han(bytes: &[u8], at: usize) -> Option<char> {
-    let code = three_byte_code(bytes, at).filter(|code| (0x4E00..=0x9FFF).contains(code))?;
-    char::from_u32(u32::from(code))
 }

@@ -34,26 +34,30 @@ fn step(state: u8, c: char) -> u8 {
     STATES[usize::from(state)].next[usize::from(class)]
 }
 
+/// Whether a code point is in no token, whatever stands beside it.
 #[inline]
-pub(super) fn can_start_token(c: char) -> bool {
-    step(START, c) != DEAD
+pub(super) fn is_separator(code: u16) -> bool {
+    CLASSES[usize::from(code)] == 0
 }
 
-/// Whether `c` is a mark, which belongs to the token of the Han character before it.
+/// Whether a code point after a Han character is in no token: a separator, or punctuation such as
+/// `，` that counts only inside a number or a word.
 #[inline]
-pub(super) fn extends_han(c: char) -> bool {
-    CLASSES.get(c as usize).is_none_or(|&class| class != 0) && accepts(step(step(START, '字'), c))
+pub(super) fn is_skipped_after_han(code: u16) -> bool {
+    SKIPPED_AFTER_HAN[usize::from(CLASSES[usize::from(code)])]
 }
 
-fn accepts(state: u8) -> bool {
-    STATES[usize::from(state)].accepts.is_some()
-}
-
-/// Whether `c` can never be inside a token together with ASCII letters or digits.
-#[inline]
-pub(super) fn ends_ascii_word(c: char) -> bool {
-    matches!(c, '\u{4E00}'..='\u{9FFF}') || CLASSES.get(c as usize) == Some(&0)
-}
+static SKIPPED_AFTER_HAN: [bool; 256] = {
+    let after_han = STATES[START as usize].next[CLASSES['字' as usize] as usize];
+    let mut skipped = [false; 256];
+    let mut class = 0;
+    while class < CLASS_COUNT {
+        skipped[class] = STATES[START as usize].next[class] == DEAD
+            && STATES[after_han as usize].next[class] == DEAD;
+        class += 1;
+    }
+    skipped
+};
 
 /// The longest token at `start`.
 pub(super) fn token_at(text: &str, start: usize) -> Option<(Range<usize>, Kind)> {

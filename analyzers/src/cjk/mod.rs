@@ -1,8 +1,9 @@
 //! `cjk`: the tokens, offsets and positions of Lucene 10's `CJKAnalyzer`.
 //!
-//! Runs of common Han characters and ASCII words are cut directly. Everything else goes token by
-//! token through Lucene's grammar and filters, which is also the plain twin that tests compare with.
+//! Ordinary text is cut a block at a time, or for the index builder a run at a time. Everything else
+//! goes token by token through Lucene's grammar and filters, which tests hold the fast paths to.
 
+mod block;
 mod filters;
 mod grammar;
 mod output;
@@ -12,6 +13,7 @@ use std::ops::Range;
 
 use crate::scratch::with_scratch;
 use crate::{TermSink, Token, ascii, utf8};
+use block::Block;
 pub(crate) use filters::normalize;
 use grammar::Kind;
 use output::{Output, Terms, Tokens};
@@ -32,7 +34,7 @@ pub(crate) fn tokenize(text: &str, emit: impl FnMut(Token<'_>)) {
         text,
         |Scratch {
              term, normalized, ..
-         }| Scanner::new(text, term, normalized, Tokens(emit)).scan(),
+         }| Scanner::new(text, term, normalized, Tokens(emit)).scan_blocks(),
     );
 }
 
@@ -44,7 +46,7 @@ pub(crate) fn terms(text: &str, sink: &mut dyn TermSink) {
              term,
              normalized,
              run,
-         }| Scanner::new(text, term, normalized, Terms { sink, run }).scan(),
+         }| Scanner::new(text, term, normalized, Terms { sink, run }).scan_runs(),
     );
 }
 
@@ -79,10 +81,15 @@ impl<'a, O: Output> Scanner<'a, O> {
         }
     }
 
-    fn scan(mut self) {
+    fn scan_runs(mut self) {
+        self.runs(0, self.text.len());
+        self.end_pairs();
+    }
+
+    /// Emits what starts from `at` up to `until`, and returns where to go on.
+    fn runs(&mut self, mut at: usize, until: usize) -> usize {
         let bytes = self.text.as_bytes();
-        let mut at = 0;
-        while let Some(&lead) = bytes.get(at) {
+        while let Some(&lead) = bytes[..until].get(at) {
             at = if lead.is_ascii() {
                 if ascii::starts_word(lead) {
                     self.ascii_word(at)
@@ -93,54 +100,91 @@ impl<'a, O: Output> Scanner<'a, O> {
                 } else {
                     at + 1
                 }
-            } else if let Some(first) = utf8::common_han(bytes, at) {
-                self.han_run(at, first)
+            } else if utf8::is_common_han(bytes, at) {
+                self.han_run(at, false)
             } else {
                 self.by_grammar(at)
             };
+        }
+        at
+    }
+
+    fn scan_blocks(mut self) {
+        // Text in another script would waste a block on every word.
+        const BYTES_BEFORE_RETRY: usize = 8;
+        let (mut at, mut in_pair) = (0, false);
+        while at < self.text.len() {
+            let block = Block::at(self.text, at, in_pair);
+            self.position = block.emit(at, self.position, |token| self.output.token(token));
+            let unusual = at + block.first_unusual;
+            (at, in_pair) = (at + block.len, block.ends_in_pair);
+            if block.len == 0 || block.first_unusual < 64 {
+                if std::mem::take(&mut in_pair) {
+                    at = self.han_run(at, true);
+                }
+                let mut until = unusual + 1;
+                while at < self.text.len() && (at < until || self.last.is_some()) {
+                    at = self.runs(at, until.min(self.text.len()));
+                    let more_to_come = self.last.is_some()
+                        || self
+                            .text
+                            .as_bytes()
+                            .get(at)
+                            .is_some_and(|lead| (0x80..0xE4).contains(lead));
+                    until = if more_to_come {
+                        at + BYTES_BEFORE_RETRY
+                    } else {
+                        at
+                    };
+                }
+            }
         }
         self.end_pairs();
     }
 
     /// Each of these emits what starts at `start`, and returns where to go on.
     #[inline(always)]
-    fn han_run(&mut self, start: usize, first: char) -> usize {
+    fn han_run(&mut self, start: usize, in_pair: bool) -> usize {
         let bytes = self.text.as_bytes();
-        let mut last = Last {
-            c: first,
-            start,
-            end: start + 3,
-            alone: true,
+        let paired =
+            in_pair || self.last.is_some() && self.pair_with_last(self.han_at(start, true), start);
+        let end = self.output.han_pairs(self.text, start, self.position);
+        let pairs = (end - start) / 3 - 1;
+        self.position += pairs as u32;
+        let alone = pairs == 0 && !paired;
+        let next = if bytes.get(end).is_none_or(u8::is_ascii) {
+            end
+        } else if utf8::three_byte_code(bytes, end).is_some_and(grammar::is_skipped_after_han) {
+            end + 3
+        } else {
+            return self.continue_run(self.han_at(end - 3, alone));
         };
-        if self.last.is_some() {
-            last.alone = !self.pair_with_last(last, start);
-        }
-        if let Some(second) = utf8::common_han(bytes, last.end) {
-            let (c, end) = self
-                .output
-                .han_pairs(self.text, start, [first, second], self.position);
-            self.position += ((end - start) / 3 - 1) as u32;
-            last = Last {
-                c,
-                start: end - 3,
+        if alone {
+            let (term, position) = (&self.text[start..end], self.position);
+            self.output.token(Token {
+                term,
+                start,
                 end,
-                alone: false,
-            };
+                position,
+            });
+            self.position += 1;
         }
-        match self.text[last.end..].chars().next() {
-            Some(c) if !c.is_ascii() && grammar::extends_han(c) => return self.marks_after(last),
-            Some(c) if !c.is_ascii() && !grammar::can_start_token(c) && !last.alone => {
-                return last.end + c.len_utf8();
-            }
-            Some(c) if !c.is_ascii() => self.last = Some(last),
-            _ if last.alone => self.emit_unchanged(last.start..last.end),
-            _ => {}
-        }
-        last.end
+        next
     }
 
+    fn han_at(&self, start: usize, alone: bool) -> Last {
+        let c = self.text[start..].chars().next().unwrap_or_default();
+        Last {
+            c,
+            start,
+            end: start + 3,
+            alone,
+        }
+    }
+
+    /// Leaves the run open for kana or rarer Han to join, and adds any marks on its last character.
     #[cold]
-    fn marks_after(&mut self, han: Last) -> usize {
+    fn continue_run(&mut self, han: Last) -> usize {
         self.last = Some(han);
         let end = grammar::token_at(self.text, han.start).map_or(han.end, |(token, _)| token.end);
         self.cjk_token(han.end..end);
@@ -155,17 +199,14 @@ impl<'a, O: Output> Scanner<'a, O> {
         let word = ascii::word(visible, start);
         let (end, len) = (word.end, word.end - start);
         if len > grammar::MAX_TOKEN_UNITS
-            || bytes
-                .get(word.stopped_at)
-                .is_some_and(|byte| !byte.is_ascii())
-                && !self.text[word.stopped_at..].starts_with(grammar::ends_ascii_word)
+            || !ends_ascii_word(bytes, word.stopped_at)
             || !(word.has_letter || word.has_digit)
         {
             return self.by_grammar(start);
         }
         self.end_pairs();
         // This lowers letters, and makes a letter of nothing else that a word can hold.
-        if !filters::is_stop_word(utf8::eight_bytes(bytes, start) | ascii::CASE_BITS, len) {
+        if !filters::is_stop_word(utf8::eight_bytes(bytes, start) | 0x2020_2020_2020_2020, len) {
             let mut term = &self.text[start..end];
             if word.has_upper_case {
                 term.clone_into(self.term);
@@ -265,45 +306,15 @@ impl<'a, O: Output> Scanner<'a, O> {
         });
         self.position += 1;
     }
+}
 
-    #[inline]
-    fn emit_unchanged(&mut self, Range { start, end }: Range<usize>) {
-        self.output.token(Token {
-            term: &self.text[start..end],
-            start,
-            end,
-            position: self.position,
-        });
-        self.position += 1;
-    }
+/// Whether the character at `at` is one that the ASCII rules rightly stopped at.
+#[inline(always)]
+fn ends_ascii_word(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at).is_none_or(u8::is_ascii)
+        || utf8::three_byte_code(bytes, at)
+            .is_some_and(|code| (0x4E00..=0x9FFF).contains(&code) || grammar::is_separator(code))
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::OwnedToken;
-    use crate::random_text::random_texts;
-
-    #[test]
-    fn fast_paths_agree_with_the_grammar() {
-        for text in random_texts(20_000) {
-            let (mut fast, mut plain) = (Vec::<OwnedToken>::new(), Vec::new());
-            tokenize(&text, |token| fast.push(token.into()));
-            let Scratch {
-                term, normalized, ..
-            } = &mut Scratch::default();
-            let mut scanner = Scanner::new(
-                &text,
-                term,
-                normalized,
-                Tokens(|token: Token<'_>| plain.push(token.into())),
-            );
-            let mut at = 0;
-            while at < text.len() {
-                at = scanner.by_grammar(at);
-            }
-            scanner.end_pairs();
-            assert_eq!(fast, plain, "{text:?}");
-        }
-    }
-}
+mod tests;

@@ -1,19 +1,12 @@
 //! Where the scanner's results go: out one token at a time, or to an index builder in runs.
 
-use crate::{TermSink, Token, utf8};
+use crate::{TermSink, Token, simd, utf8};
 
 pub(super) trait Output {
     fn token(&mut self, token: Token<'_>);
 
-    /// Emits the pairs of the run of common Han characters at `start`, which opens with `first`.
-    /// Returns the run's last character and its end.
-    fn han_pairs(
-        &mut self,
-        text: &str,
-        start: usize,
-        first: [char; 2],
-        position: u32,
-    ) -> (char, usize);
+    /// Emits the pairs, if any, of the run of common Han characters at `start`, and returns its end.
+    fn han_pairs(&mut self, text: &str, start: usize, position: u32) -> usize;
 }
 
 pub(super) struct Tokens<F>(pub F);
@@ -25,14 +18,8 @@ impl<F: FnMut(Token<'_>)> Output for Tokens<F> {
     }
 
     #[inline(always)]
-    fn han_pairs(
-        &mut self,
-        text: &str,
-        mut start: usize,
-        [_, mut last]: [char; 2],
-        mut position: u32,
-    ) -> (char, usize) {
-        loop {
+    fn han_pairs(&mut self, text: &str, mut start: usize, mut position: u32) -> usize {
+        while utf8::is_common_han(text.as_bytes(), start + 3) {
             let end = start + 6;
             self.0(Token {
                 term: &text[start..end],
@@ -40,13 +27,10 @@ impl<F: FnMut(Token<'_>)> Output for Tokens<F> {
                 end,
                 position,
             });
-            match utf8::common_han(text.as_bytes(), end) {
-                Some(next) => last = next,
-                None => return (last, end),
-            }
             start += 3;
             position += 1;
         }
+        start + 3
     }
 }
 
@@ -62,21 +46,12 @@ impl Output for Terms<'_> {
     }
 
     #[inline(always)]
-    fn han_pairs(
-        &mut self,
-        text: &str,
-        start: usize,
-        first: [char; 2],
-        position: u32,
-    ) -> (char, usize) {
+    fn han_pairs(&mut self, text: &str, start: usize, position: u32) -> usize {
         self.run.clear();
-        self.run.extend(first);
-        let (mut last, mut end) = (first[1], start + 6);
-        while let Some(next) = utf8::common_han(text.as_bytes(), end) {
-            self.run.push(next);
-            (last, end) = (next, end + 3);
+        let end = simd::read_common_han(text.as_bytes(), start, self.run);
+        if self.run.len() > 1 {
+            self.sink.pairs(self.run, position);
         }
-        self.sink.pairs(self.run, position);
-        (last, end)
+        end
     }
 }

@@ -1,4 +1,4 @@
-//! Folds a text in one pass. ASCII goes eight bytes at a time and most other characters through a
+//! Folds a text in one pass. ASCII goes sixteen bytes at a time and most other characters through a
 //! table; the few that expand, vanish or compose take a slow path through the Unicode library.
 
 use std::ops::Range;
@@ -7,13 +7,18 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::character::{Entry, Steps, is_combining, is_han, is_invisible};
 use super::{Folds, SourceMap};
-use crate::utf8::{self, HIGH_BITS, bytes_between};
+use crate::simd::Chunk;
+use crate::utf8;
 
 static TABLE: &[u8; 4 << 16] = include_bytes!(concat!(env!("OUT_DIR"), "/fold.bin"));
-static SIMPLIFIED: &[(char, char)] = &include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+pub(super) static SIMPLIFIED: &[(char, char)] =
+    &include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+
+/// Three-byte characters are folded this many at a time, within arrays that need no bounds checks.
+const STEP: usize = 16;
 
 /// Room past the end of the output, so that a store can be wider than what it keeps.
-const SLACK: usize = 8;
+const SLACK: usize = 3 * STEP + 1;
 
 #[inline]
 fn entry(code: u16) -> Entry {
@@ -75,7 +80,7 @@ impl Gap {
         self.after_carriage_return = c == '\r';
     }
 
-    #[inline]
+    #[inline(always)]
     fn becomes_space(&self, folds: Folds, before: &[u8], han_follows: bool) -> bool {
         let beside_han = || han_follows || utf8::last_char(before).is_some_and(is_han);
         !(before.is_empty() || folds.join_han && self.line_breaks < 2 && beside_han())
@@ -99,26 +104,33 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
     fn regular_characters(&mut self) {
         let (bytes, out) = (self.text.as_bytes(), self.buffer.as_mut_slice());
         let (mut read, mut written) = (self.read, self.written);
-        let case_bit = if self.folds.lowercase { HIGH_BITS } else { 0 };
+        let irregular = self.irregular;
         'text: while let Some(&lead) = bytes.get(read) {
-            if lead >= 0xE0 {
-                let start = read;
-                while let Some(code) = utf8::three_byte_code(bytes, read) {
-                    let entry = entry(code);
-                    if entry.has(self.irregular) {
-                        break 'text;
-                    }
-                    out[written..written + 4].copy_from_slice(&entry.0.to_le_bytes());
+            if lead >= 0xF0 {
+                break;
+            } else if lead >= 0xE0 {
+                let mut padded = None;
+                let source = utf8::window::<SLACK>(bytes, read, &mut padded);
+                let (target, mut filled) = (&mut out[written..][..SLACK], 0);
+                for i in 0..STEP {
+                    let code = utf8::three_byte_code(source, 3 * i);
+                    let Some(entry) = code.map(entry).filter(|entry| !entry.has(irregular)) else {
+                        (read, written) = (read + 3 * i, written + filled);
+                        if code.is_some() {
+                            break 'text;
+                        } else {
+                            continue 'text;
+                        }
+                    };
+                    target[filled..filled + 4].copy_from_slice(&entry.0.to_le_bytes());
                     if MAPPED && entry.has(Entry::RESHAPED) {
+                        let (folded, source) = (written + filled, read + 3 * i);
                         self.map
-                            .record(written..written + entry.folded_len(), read..read + 3);
+                            .record(folded..folded + entry.folded_len(), source..source + 3);
                     }
-                    read += 3;
-                    written += entry.folded_len();
+                    filled += entry.folded_len();
                 }
-                if read == start {
-                    break;
-                }
+                (read, written) = (read + 3 * STEP, written + filled);
             } else if lead >= 0x80 {
                 let entry = entry(u16::from(lead & 0x1F) << 6 | u16::from(bytes[read + 1] & 0x3F));
                 if entry.has(self.irregular | Entry::RESHAPED) {
@@ -129,20 +141,22 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                 written += 2;
             } else if lead > b' ' {
                 loop {
-                    let word = utf8::eight_bytes(bytes, read);
-                    let visible = bytes_between(word, b'!', 0x7F);
-                    let lone_spaces = bytes_between(word, b' ', b' ') & visible >> 8;
-                    let plain = utf8::leading_flagged(visible | lone_spaces);
-                    let lowered = word | (bytes_between(word, b'A', b'Z') & case_bit) >> 2;
-                    out[written..written + 8].copy_from_slice(&lowered.to_le_bytes());
-                    // The eighth byte is only looked at: what follows a space decides its fate.
-                    if plain < 7 {
-                        read += plain;
-                        written += plain;
+                    let chunk = Chunk::at(bytes, read);
+                    let visible = chunk.within(b'!', 0x7F).bits();
+                    let lone_spaces = chunk.is(b' ').bits() & visible >> 1;
+                    let folded = if self.folds.lowercase {
+                        chunk.to_ascii_lowercase()
+                    } else {
+                        chunk
+                    };
+                    out[written..][..Chunk::LEN].copy_from_slice(&folded.to_bytes());
+                    // The last byte is only looked at: what follows a space decides its fate.
+                    let plain =
+                        ((visible | lone_spaces).trailing_ones() as usize).min(Chunk::LEN - 1);
+                    (read, written) = (read + plain, written + plain);
+                    if plain < Chunk::LEN - 1 {
                         break;
                     }
-                    read += 7;
-                    written += 7;
                 }
             } else {
                 let (mut gap, mut end) = (Gap::default(), read);

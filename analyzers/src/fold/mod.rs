@@ -3,6 +3,8 @@
 mod character;
 mod folder;
 mod source_map;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 

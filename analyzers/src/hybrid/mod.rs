@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::scratch::with_scratch;
 use crate::word_trie::WordTrie;
-use crate::{TermSink, Token, ascii, is_cjk, utf8};
+use crate::{TermSink, Token, ascii, is_cjk, simd};
 use words::Word;
 pub(crate) use words::is_separator;
 
@@ -132,10 +132,7 @@ fn scan_with(text: &str, run: &mut Vec<char>, mut emit: impl FnMut(Piece<'_>, u3
         let start = at;
         run.clear();
         let next = loop {
-            while let Some(c) = utf8::common_han(bytes, at) {
-                run.push(c);
-                at += 3;
-            }
+            at = simd::read_common_han(bytes, at, run);
             match text[at..].chars().next() {
                 Some(c) if !c.is_ascii() && !is_separator(c) && is_cjk(c) => {
                     run.push(c);

@@ -9,6 +9,9 @@ static LOG_FREQUENCIES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_
 /// The sum of all frequencies.
 pub(super) const TOTAL: u64 = include!(concat!(env!("OUT_DIR"), "/jieba_total.rs"));
 
+/// The frequency number of frequency 1. Number 0 is for what is not a word, and can never win.
+pub(super) const SEEN_ONCE: u16 = 1;
+
 /// The words with upper-case letters, such as `A股`, and their frequencies.
 pub(super) static CASED_WORDS: &[(&str, u32)] =
     &include!(concat!(env!("OUT_DIR"), "/jieba_cased_words.rs"));
@@ -41,4 +44,17 @@ pub(super) fn find(word: &[u16], spelling: Spelling) -> Option<f64> {
         (base, number) = (node.base(), node.frequency_number(spelling));
     }
     (number != 0).then(|| log_frequency(number))
+}
+
+/// The length and log frequency of each word that `codes` start with.
+pub(super) fn prefixes(codes: &[u16], spelling: Spelling) -> impl Iterator<Item = (usize, f64)> {
+    let numbers = codes.iter().scan(Node::ROOT_BASE, move |base, &code| {
+        let node = (*base != Node::LEAF_BASE).then(|| child(*base, label(code)))?;
+        *base = node.base();
+        Some(node.frequency_number(spelling))
+    });
+    (1..)
+        .zip(numbers)
+        .filter(|&(_, number)| number != 0)
+        .map(|(len, number)| (len, log_frequency(number)))
 }

@@ -14,13 +14,35 @@ const NEW_WORD_FREQUENCY: f64 = 100_000.0;
 /// The log frequency of a word that the user removed by listing it with frequency 0.
 const REMOVED: f64 = f64::NEG_INFINITY;
 
+/// Words up to this long are looked up without a branch; longer ones are rare.
+const SHORT: usize = 4;
+
+/// Stands for any character outside a block, and is in no word.
+pub(super) const SEPARATOR: u16 = 0;
+
 /// The best way to go on from a character.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Step {
     /// The log probability of the rest of the block.
     score: f64,
-    /// The length of the word that starts here.
+    /// The length of the word that starts here; 0 at a separator.
     pub len: usize,
+}
+
+/// How far the trie has been followed from a character.
+#[derive(Clone, Copy, Default)]
+struct Walk {
+    base: u32,
+    /// The frequency number of the word of each length.
+    numbers: [u16; SHORT],
+}
+
+#[derive(Default)]
+pub(super) struct Route {
+    /// One for each character, and then some as at a separator.
+    pub steps: Vec<Step>,
+    labels: Vec<u16>,
+    walks: Vec<Walk>,
 }
 
 pub(super) struct Lexicon {
@@ -50,11 +72,11 @@ impl Lexicon {
         };
         // Shortest first, so that each word is weighed against the listed words inside it too.
         words.sort_by_cached_key(|(word, _)| word.chars().count());
-        let mut route = Vec::new();
+        let mut route = Route::default();
         for (word, frequency) in words {
             let codes: Vec<u16> = word.encode_utf16().collect();
             lexicon.best_route(&codes, &mut route);
-            let enough_to_stay_whole = route[0].score + log_total + 1e-6;
+            let enough_to_stay_whole = route.steps[0].score + log_total + 1e-6;
             let log_frequency = match frequency {
                 Some(0) => REMOVED,
                 Some(given) => f64::from(given).ln().max(enough_to_stay_whole),
@@ -85,65 +107,106 @@ impl Lexicon {
         self.listed(word) == Some(REMOVED)
     }
 
-    /// Fills `route` with a step for each character of `block`, and one past its end.
-    pub fn best_route(&self, block: &[u16], route: &mut Vec<Step>) {
-        route.clear();
-        route.resize(block.len() + 1, Step::default());
-        if self.listed.is_empty() {
-            self.fill_route::<false>(block, route);
-        } else {
-            self.fill_route::<true>(block, route);
+    /// Finds the best step from each of `codes`, which are blocks with separators between them.
+    pub fn best_route(&self, codes: &[u16], route: &mut Route) {
+        self.walk_short_words(codes, route);
+        let Route { steps, walks, .. } = route;
+        steps.clear();
+        steps.resize(codes.len() + 1, Step::default());
+        let mut scores_ahead = [0.0; SHORT];
+        let mut latin_ahead = false;
+        for (start, (&code, walk)) in codes.iter().zip(walks.iter()).enumerate().rev() {
+            let latin = (1..0x80).contains(&code);
+            let has_longer = walk.numbers[1..] != [0; SHORT - 1];
+            let unusual =
+                (walk.base as usize != Node::LEAF_BASE) | (has_longer & (latin | latin_ahead));
+            let step = if unusual
+                || !self.listed.is_empty() && self.listed_at(&codes[start..]).next().is_some()
+            {
+                self.best_step(codes, start, steps)
+            } else {
+                let step = self.best_short_step(walk, has_longer, scores_ahead);
+                select_unpredictable(code == SEPARATOR, Step::default(), step)
+            };
+            steps[start] = step;
+            scores_ahead = [
+                step.score,
+                scores_ahead[0],
+                scores_ahead[1],
+                scores_ahead[2],
+            ];
+            latin_ahead = latin;
+        }
+    }
+
+    /// Takes one step in the trie from every character before taking the next, so that the cache
+    /// misses overlap instead of following one another.
+    fn walk_short_words(&self, codes: &[u16], Route { labels, walks, .. }: &mut Route) {
+        labels.clear();
+        labels.extend(codes.iter().map(|&code| builtin::label(code)));
+        labels.extend([builtin::label(SEPARATOR); SHORT]);
+        walks.clear();
+        walks.resize(
+            codes.len(),
+            Walk {
+                base: Node::ROOT_BASE as u32,
+                numbers: [0; SHORT],
+            },
+        );
+        for depth in 0..SHORT {
+            for (walk, &label) in walks.iter_mut().zip(&labels[depth..]) {
+                let node = builtin::child(walk.base as usize, label);
+                walk.base = node.base() as u32;
+                walk.numbers[depth] = node.frequency_number(self.spelling) as u16;
+            }
         }
     }
 
     #[inline]
-    fn fill_route<const LISTED: bool>(&self, block: &[u16], route: &mut [Step]) {
-        for start in (0..block.len()).rev() {
-            let rest = &block[start..];
-            let mut best = Step {
-                score: f64::NEG_INFINITY,
-                len: 0,
-            };
-            let mut consider = |len: usize, log_frequency: f64| {
-                let score = log_frequency - self.log_total + route[start + len].score;
-                let better = score > best.score || score == best.score && len > best.len;
-                best = select_unpredictable(better && score != REMOVED, Step { score, len }, best);
-            };
-            let whole =
-                |len: usize| !cuts_latin_at(block, start) && !cuts_latin_at(block, start + len);
-            let mut base = Node::ROOT_BASE;
-            for (len, &code) in (1..).zip(rest) {
-                let node = builtin::child(base, builtin::label(code));
-                let number = node.frequency_number(self.spelling);
-                if number != 0
-                    && (self.cuts_latin || whole(len))
-                    && !(LISTED && self.listed(&rest[..len]).is_some())
-                {
-                    consider(len, builtin::log_frequency(number));
-                }
-                base = node.base();
-                if base == Node::LEAF_BASE {
-                    break;
-                }
-            }
-            if LISTED {
-                for (len, &log_frequency) in self
-                    .listed
-                    .prefixes(rest.iter().map(|&code| u32::from(code)))
-                {
-                    if whole(len) {
-                        consider(len, log_frequency);
-                    }
-                }
-            }
-            if best.len == 0 {
-                best = Step {
-                    score: route[start + 1].score - self.log_total,
-                    len: 1,
-                };
-            }
-            route[start] = best;
+    fn best_short_step(&self, walk: &Walk, has_longer: bool, scores_ahead: [f64; SHORT]) -> Step {
+        let score = |number: u16, len: usize| {
+            builtin::log_frequency(number.into()) - self.log_total + scores_ahead[len - 1]
+        };
+        // A character that starts no word at all stands alone, as if it had been seen once.
+        let single = walk.numbers[0].max(u16::from(!has_longer) * builtin::SEEN_ONCE);
+        let (mut best, mut best_len) = (score(walk.numbers[SHORT - 1], SHORT), SHORT);
+        for (number, len) in [(walk.numbers[2], 3), (walk.numbers[1], 2), (single, 1)] {
+            let score = score(number, len);
+            best_len = select_unpredictable(score > best, len, best_len);
+            best = if score > best { score } else { best };
         }
+        Step {
+            score: best,
+            len: best_len,
+        }
+    }
+
+    fn listed_at(&self, codes: &[u16]) -> impl Iterator<Item = (usize, &f64)> {
+        self.listed
+            .prefixes(codes.iter().map(|&code| u32::from(code)))
+    }
+
+    /// The plain way, for any character of a block. Of two equal steps, the longer wins.
+    #[inline(never)]
+    fn best_step(&self, codes: &[u16], start: usize, steps: &[Step]) -> Step {
+        let rest = &codes[start..];
+        let whole = |len: usize| !cuts_latin_at(codes, start) && !cuts_latin_at(codes, start + len);
+        let builtin = builtin::prefixes(rest, self.spelling).filter(|&(len, _)| {
+            (self.cuts_latin || whole(len)) && self.listed(&rest[..len]).is_none()
+        });
+        let listed = self
+            .listed_at(rest)
+            .map(|(len, &found)| (len, found))
+            .filter(|&(len, found)| found != REMOVED && whole(len));
+        let step = |(len, log_frequency): (usize, f64)| Step {
+            score: log_frequency - self.log_total + steps[start + len].score,
+            len,
+        };
+        let best = builtin
+            .chain(listed)
+            .map(step)
+            .max_by(|a, b| a.score.total_cmp(&b.score).then(a.len.cmp(&b.len)));
+        best.unwrap_or_else(|| step((1, 0.0)))
     }
 }
 
@@ -154,4 +217,46 @@ pub(super) fn cuts_latin_at(block: &[u16], at: usize) -> bool {
     ascii(at).is_some_and(|after| {
         ascii(at.wrapping_sub(1)).is_some_and(|before| ascii::same_run(before, after))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::jieba::segmenter::is_block_character;
+    use crate::random_text::random_texts;
+
+    #[test]
+    fn branchless_route_is_the_plain_one() {
+        let listed = vec![("京市长".to_owned(), None), ("中文".to_owned(), Some(0))];
+        let cased = builtin::CASED_WORDS
+            .iter()
+            .map(|(word, _)| format!("x{}x{word}", word.to_lowercase()));
+        let texts: Vec<String> = random_texts(5000).chain(cased).collect();
+        for lexicon in [
+            Lexicon::new(Spelling::AsWritten, true, Vec::new()),
+            Lexicon::new(Spelling::Folded, false, listed),
+        ] {
+            let mut route = Route::default();
+            for text in &texts {
+                let codes: Vec<u16> = text
+                    .chars()
+                    .map(|c| {
+                        if is_block_character(c) {
+                            c as u16
+                        } else {
+                            SEPARATOR
+                        }
+                    })
+                    .collect();
+                lexicon.best_route(&codes, &mut route);
+                for start in (0..codes.len()).filter(|&start| codes[start] != SEPARATOR) {
+                    assert_eq!(
+                        route.steps[start],
+                        lexicon.best_step(&codes, start, &route.steps),
+                        "{text:?}"
+                    );
+                }
+            }
+        }
+    }
 }

@@ -75,7 +75,7 @@ impl Jieba {
         let mut words = 0;
         let mut emit = |Range { start, end }, piece| {
             let term = &text[start..end];
-            if piece != Piece::Other || is_letter_or_digit(term) {
+            if piece != Piece::Other || is_foreign_letter(term) {
                 words += u32::from(piece != Piece::Part);
                 emit(Token {
                     term,
@@ -114,9 +114,12 @@ impl Jieba {
     }
 }
 
+/// jieba makes a piece of each character outside its blocks, and not all are punctuation.
 #[inline]
-fn is_letter_or_digit(piece: &str) -> bool {
-    piece.starts_with(|c| {
-        !crate::hybrid::is_separator(c) && (c.is_alphanumeric() || crate::is_cjk(c))
+fn is_foreign_letter(piece: &str) -> bool {
+    piece.chars().next().is_some_and(|c| {
+        !c.is_ascii()
+            && !crate::hybrid::is_separator(c)
+            && (c.is_alphanumeric() || crate::is_cjk(c))
     })
 }

@@ -3,18 +3,23 @@
 //! goes to a hidden Markov model, which finds new words.
 
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::hmm;
 use super::layout::HAN;
-use super::lexicon::{Lexicon, Step, cuts_latin_at};
+use super::lexicon::{Lexicon, Route, SEPARATOR, Step, cuts_latin_at};
 use crate::scratch::with_scratch;
 use crate::utf8;
 
+/// Blocks are cut in batches of about this many characters: enough to keep memory busy, and few
+/// enough for the working arrays to stay in the fastest cache.
+const BATCH_CHARS: usize = 512;
+
 #[derive(Default)]
 struct Scratch {
-    block: Vec<u16>,
-    route: Vec<Step>,
+    codes: Vec<u16>,
+    route: Route,
     word_ends: Vec<u8>,
     offsets: Vec<usize>,
 }
@@ -31,13 +36,23 @@ pub(super) enum Piece {
     Other,
 }
 
-#[inline]
-fn is_block_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'#' | b'&' | b'.' | b'_' | b'%' | b'-')
-}
+/// The code of a character that starts with each byte, unless it takes three.
+static BLOCK_CODES: [u16; 256] = {
+    let mut codes = [SEPARATOR; 256];
+    let mut byte = 0_u8;
+    while byte < 0x80 {
+        if byte.is_ascii_alphanumeric()
+            || matches!(byte, b'+' | b'#' | b'&' | b'.' | b'_' | b'%' | b'-')
+        {
+            codes[byte as usize] = byte as u16;
+        }
+        byte += 1;
+    }
+    codes
+};
 
 pub(super) fn is_block_character(c: char) -> bool {
-    u8::try_from(c).is_ok_and(is_block_byte)
+    c.is_ascii() && BLOCK_CODES[c as usize] != SEPARATOR
         || u16::try_from(c).is_ok_and(|code| HAN.contains(&code))
 }
 
@@ -53,37 +68,25 @@ pub(super) fn cut(
         &SCRATCH,
         text,
         |Scratch {
-             block,
+             codes,
              route,
              word_ends,
              offsets,
          }| {
-            let bytes = text.as_bytes();
             let mut at = 0;
-            while at < bytes.len() {
-                block.clear();
-                offsets.clear();
-                offsets.push(at);
-                loop {
-                    if let Some(code) =
-                        utf8::three_byte_code(bytes, at).filter(|code| HAN.contains(code))
-                    {
-                        block.push(code);
-                        at += 3;
-                    } else if let Some(&byte) = bytes.get(at).filter(|&&byte| is_block_byte(byte)) {
-                        block.push(u16::from(byte));
-                        at += 1;
-                    } else {
-                        break;
-                    }
-                    offsets.push(at);
-                }
-                if !block.is_empty() {
-                    lexicon.best_route(block, route);
-                    follow_route(lexicon, block, route, word_ends, |word, piece| {
+            while at < text.len() {
+                at = read_batch(text, at, codes, offsets);
+                lexicon.best_route(codes, route);
+                follow_route(
+                    lexicon,
+                    codes,
+                    &route.steps,
+                    word_ends,
+                    #[inline(always)]
+                    |word, piece| {
                         emit(offsets[word.start]..offsets[word.end], piece);
                         if with_parts && word.len() > 2 {
-                            parts(lexicon, &block[word.clone()], |part| {
+                            parts(lexicon, &codes[word.clone()], |part| {
                                 emit(
                                     offsets[word.start + part.start]
                                         ..offsets[word.start + part.end],
@@ -91,46 +94,71 @@ pub(super) fn cut(
                                 );
                             });
                         }
-                    });
-                }
-                if let Some(c) = text[at..].chars().next() {
-                    let len = if bytes[at..].starts_with(b"\r\n") {
-                        2
-                    } else {
-                        c.len_utf8()
-                    };
-                    emit(at..at + len, Piece::Other);
-                    at += len;
-                }
+                    },
+                );
             }
         },
     );
 }
 
+/// Reads whole blocks from byte `at` on, and returns where they end. Code `i` is the text between
+/// offsets `i` and `i + 1`.
+fn read_batch(text: &str, mut at: usize, codes: &mut Vec<u16>, offsets: &mut Vec<usize>) -> usize {
+    let bytes = text.as_bytes();
+    codes.clear();
+    offsets.clear();
+    offsets.push(at);
+    while let Some(&lead) = bytes.get(at) {
+        let (code, len) = match utf8::three_byte_code(bytes, at) {
+            Some(code) => (
+                select_unpredictable(HAN.contains(&code), code, SEPARATOR),
+                3,
+            ),
+            None if lead == b'\r' && bytes.get(at + 1) == Some(&b'\n') => (SEPARATOR, 2),
+            None => (
+                BLOCK_CODES[usize::from(lead)],
+                lead.leading_ones().max(1) as usize,
+            ),
+        };
+        at += len;
+        codes.push(code);
+        offsets.push(at);
+        if codes.len() >= BATCH_CHARS && code == SEPARATOR {
+            break;
+        }
+    }
+    at
+}
+
 #[inline]
 fn follow_route(
     lexicon: &Lexicon,
-    block: &[u16],
+    codes: &[u16],
     route: &[Step],
     word_ends: &mut Vec<u8>,
     mut emit: impl FnMut(Range<usize>, Piece),
 ) {
     let mut at = 0;
-    while at < block.len() {
-        if route[at].len > 1 {
-            emit(at..at + route[at].len, Piece::Word);
-            at += route[at].len;
+    while at < codes.len() {
+        let len = route[at].len;
+        if (len != 1) | (route[at + 1].len != 1) {
+            let other = (len <= 1) & is_symbol(codes[at]);
+            emit(
+                at..at + len.max(1),
+                select_unpredictable(other, Piece::Other, Piece::Word),
+            );
+            at += len.max(1);
             continue;
         }
         let start = at;
         while route[at].len == 1 {
             at += 1;
         }
-        let singles = &block[start..at];
+        let singles = &codes[start..at];
         let mut emit =
             |range: Range<usize>, piece| emit(start + range.start..start + range.end, piece);
         // If they spell a word, the route has already chosen to split it.
-        if singles.len() == 1 || singles[0] > 0x7F && lexicon.contains(singles) {
+        if singles[0] > 0x7F && lexicon.contains(singles) {
             for (i, &code) in singles.iter().enumerate() {
                 emit(
                     i..i + 1,
@@ -147,8 +175,9 @@ fn follow_route(
     }
 }
 
+#[inline]
 fn is_symbol(code: u16) -> bool {
-    code < 0x80 && !(code as u8).is_ascii_alphanumeric()
+    (code < 0x80) & !(code as u8).is_ascii_alphanumeric()
 }
 
 #[inline]
