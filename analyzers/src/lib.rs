@@ -31,6 +31,8 @@ mod script;
 mod simd;
 mod stages;
 mod stop;
+#[cfg(feature = "tantivy")]
+mod tantivy;
 mod utf8;
 mod whitespace;
 mod word_trie;
@@ -44,6 +46,8 @@ pub use fold::Folds;
 pub use jieba::jieba_cut;
 pub use script::is_cjk;
 pub use stop::builtin_stop_list;
+#[cfg(feature = "tantivy")]
+pub use tantivy::TantivyTokenizer;
 
 /// The built-in analyzer with one of the [`NAMES`].
 pub fn analyzer(name: &str) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
