@@ -17,7 +17,10 @@ pub(super) type Lane = Vec<(Range<usize>, String)>;
 pub(super) fn blocks(alignment: &Alignment, characters_per_block: usize) -> Vec<Block<'_>> {
     let characters: Vec<(usize, char)> = alignment.text.char_indices().collect();
     let mut blocks = Vec::new();
-    for chunk in characters.chunks(characters_per_block) {
+    let mut rest = &characters[..];
+    while !rest.is_empty() {
+        let chunk;
+        (chunk, rest) = rest.split_at(block_length(alignment, rest, characters_per_block));
         let (last, last_character) = chunk[chunk.len() - 1];
         let bytes = chunk[0].0..last + last_character.len_utf8();
         let column = |offset: usize| chunk.partition_point(|&(at, _)| at < offset);
@@ -62,4 +65,25 @@ pub(super) fn blocks(alignment: &Alignment, characters_per_block: usize) -> Vec<
         });
     }
     blocks
+}
+
+/// Between half of `most` and all of it: wherever the fewest tokens are cut in two.
+fn block_length(alignment: &Alignment, characters: &[(usize, char)], most: usize) -> usize {
+    if characters.len() <= most {
+        return characters.len();
+    }
+    let tokens_cut = |&length: &usize| {
+        let at = characters[length].0;
+        let tokens = alignment
+            .analyzers
+            .iter()
+            .flat_map(|analyzer| &analyzer.tokens);
+        tokens
+            .filter(|token| token.start < at && at < token.end)
+            .count()
+    };
+    (most / 2..=most)
+        .rev()
+        .min_by_key(tokens_cut)
+        .unwrap_or(most)
 }

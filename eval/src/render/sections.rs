@@ -241,12 +241,16 @@ pub(super) fn agreement(agreement: &Agreement, most_rows: usize) -> Section {
                 grouped(difference.count),
             ]
         });
+    let mut note = format!(
+        "They agree on {:.1}% of the word boundaries that are not beside a space or punctuation, in up to 2 MB of the text.",
+        100.0 * agreement.boundary_agreement
+    );
+    if agreement.analyzers.iter().any(|name| name == "whitespace") {
+        note += " whitespace cuts only at spaces: to learn more, compare two segmenters or two dictionaries.";
+    }
     Section {
         heading: format!("Where {first} and {second} disagree"),
-        note: format!(
-            "They agree on {:.1}% of the word boundaries that are not beside a space or punctuation, in up to 2 MB of the text.",
-            100.0 * agreement.boundary_agreement
-        ),
+        note,
         table: Table::new(3, &[first, second, "in context", "times"], rows),
     }
 }

@@ -18,7 +18,7 @@ const ROWS_SHOWN: usize = 5;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        paragraph(f, "", &sections::corpus_line(self))?;
+        writeln!(f, "{}", sections::corpus_line(self))?;
         let figures = [
             sections::cost,
             sections::findability,

@@ -90,7 +90,13 @@ fn parse(file: &str, text: &str) -> Result<Vec<(String, String, i32)>> {
     let mut judgments = Vec::new();
     let mut header: Option<[usize; 3]> = None;
     let mut is_first = true;
-    for (number, line) in crate::lines::numbered(text).filter(|(_, line)| !line.starts_with('#')) {
+    let lines = || crate::lines::numbered(text).filter(|(_, line)| !line.starts_with('#'));
+    // Whatever stands above a header that names its columns is a title.
+    let is_header = |fields: &[&str]| has_no_digits(fields) && named_columns(fields).is_some();
+    let title_rows = lines()
+        .take(10)
+        .position(|(_, line)| is_header(&fields(line)));
+    for (number, line) in lines().skip(title_rows.unwrap_or(0)) {
         let fields = fields(line);
         if fields.is_empty() {
             continue;
@@ -102,12 +108,7 @@ fn parse(file: &str, text: &str) -> Result<Vec<(String, String, i32)>> {
                 format!("{problem} in {}; {LAYOUT}", excerpt(line)),
             )
         };
-        if std::mem::take(&mut is_first)
-            && fields.len() >= 3
-            && !fields
-                .iter()
-                .any(|field| field.contains(|c: char| c.is_ascii_digit()))
-        {
+        if std::mem::take(&mut is_first) && fields.len() >= 3 && has_no_digits(&fields) {
             header = named_columns(&fields);
             continue;
         }
@@ -118,7 +119,7 @@ fn parse(file: &str, text: &str) -> Result<Vec<(String, String, i32)>> {
             (None, 4) if matches!(fields[1], "0" | "Q0") || fields[1].parse::<f32>().is_ok() => {
                 [0, 2, 3]
             }
-            _ => return Err(wrong(&format!("{} fields", fields.len()))),
+            _ => return Err(wrong("the wrong number of fields")),
         };
         let [query, document, grade] = columns.map(|column| fields[column]);
         if query.is_empty() || document.is_empty() {
@@ -162,6 +163,12 @@ fn fields(line: &str) -> Vec<&str> {
     fields
 }
 
+fn has_no_digits(fields: &[&str]) -> bool {
+    !fields
+        .iter()
+        .any(|field| field.contains(|c: char| c.is_ascii_digit()))
+}
+
 /// The query, document and grade columns, if the header names all three.
 fn named_columns(header: &[&str]) -> Option<[usize; 3]> {
     let column = |starts: &[&str]| {
@@ -188,6 +195,7 @@ mod tests {
             "query-id\tcorpus-id\tscore\r\nq1\td1\t2\r\n\t\t\r\n",
             "q1\td1\t2.0",
             "q1 0 d1 2",
+            "Judged in 2024\n\nqid\tdocid\trel\nq1\td1\t2",
             "q1\tQ0\td1\t2",
             "Score,Corpus-ID,Query-ID\n2,\"d1\",q1\n,,",
             "查询;文档;分数\nq1; d1; 2",
