@@ -356,3 +356,19 @@ fn a_bad_record_stops_the_evaluation() {
     );
     retrieve(&sandbox, "").exits(2).says("corpus.jsonl:2");
 }
+
+#[test]
+fn extracted_text_is_scored_by_its_character_pairs() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "pages/a.html",
+        "<html><body><p>春眠不觉晓</p></body></html>",
+    );
+    sandbox.write("gold.jsonl", r#"{"file":"a.html","text":"春眠不"}"#);
+    let scores = sandbox
+        .run(["eval", "extraction", "gold.jsonl", "--json"])
+        .success()
+        .json();
+    assert_near(&scores["precision"], 0.5);
+    assert_near(&scores["recall"], 1.0);
+}

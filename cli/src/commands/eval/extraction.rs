@@ -1,0 +1,33 @@
+//! `zici eval extraction`: the main text of web pages against a gold standard.
+
+use std::path::PathBuf;
+
+use zici_corpora::HtmlMode;
+
+use crate::commands::Outcome;
+use crate::reporting;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  zici eval extraction gold.jsonl
+  zici eval extraction gold.jsonl --all-text   the baseline that removes nothing")]
+pub struct Args {
+    /// Lines of {"file": …, "text": …}, each naming a saved page and its main text
+    #[arg(value_name = "GOLD_JSONL")]
+    gold: PathBuf,
+    /// Score all the visible text instead of the main text
+    #[arg(long)]
+    all_text: bool,
+    /// Print the scores as a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let mode = if args.all_text {
+        HtmlMode::AllText
+    } else {
+        HtmlMode::MainText
+    };
+    reporting::print(&zici_eval::score_extraction(&args.gold, mode)?, args.json)
+}
