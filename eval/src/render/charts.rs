@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::{score, size, visible};
-use crate::compare::{Quality, Report};
+use crate::compare::{AnalyzerReport, Quality, Report};
 use crate::words::shortened;
 
 /// As many as the style sheet has.
@@ -130,7 +130,14 @@ pub(super) fn quality_against_size(report: &Report) -> Option<Markup> {
         across: Axis::linear(title, largest, unit),
         up: Axis::linear(quality.label(), 1.0, 1.0),
     };
-    let mut labelled: Vec<(f64, f64)> = Vec::new();
+    // The baselines of what a label must not cover: the points, then the labels so far.
+    let baseline = |analyzer: &AnalyzerReport| {
+        Some((
+            plot.x(analyzer.cost.index_bytes as f64),
+            plot.y(quality.of(analyzer)?) + 4.0,
+        ))
+    };
+    let mut taken: Vec<(f64, f64)> = report.analyzers.iter().filter_map(baseline).collect();
     let mut marks = Vec::new();
     for (number, analyzer) in report.analyzers.iter().enumerate() {
         let (bytes, figure) = (analyzer.cost.index_bytes as f64, quality.of(analyzer)?);
@@ -142,13 +149,13 @@ pub(super) fn quality_against_size(report: &Report) -> Option<Markup> {
             -14.0
         };
         let (label_x, mut label_y) = (x.clamp(LEFT + 35.0, WIDTH - 45.0), y + 4.0 + away);
-        while labelled
+        while taken
             .iter()
             .any(|(x, y)| (x - label_x).abs() < 55.0 && (y - label_y).abs() < 12.0)
         {
             label_y += away;
         }
-        labelled.push((label_x, label_y));
+        taken.push((label_x, label_y));
         let name = visible(&analyzer.name);
         marks.push(html! {
             g class=(colour(number)) {
