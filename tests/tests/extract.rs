@@ -70,3 +70,24 @@ fn a_closed_pipe_ends_the_command_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn eval_extraction_scores_pages_against_their_gold_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pages/a.html", "<nav>首页导航</nav><p>今天晴朗。</p>");
+    sandbox.write("gold.jsonl", r#"{"file": "a.html", "text": "今天晴朗。"}"#);
+    let main = sandbox.run(["eval", "extraction", "gold.jsonl"]).success();
+    assert!(
+        main.stdout.contains("F1          1.0000"),
+        "{}",
+        main.stdout
+    );
+    let all = sandbox
+        .run(["eval", "extraction", "--json", "--all-text", "gold.jsonl"])
+        .success()
+        .json();
+    assert_eq!(
+        [&all["precision"], &all["recall"], &all["pages"]],
+        [&json!(0.5), &json!(1.0), &json!(1)]
+    );
+}
