@@ -236,6 +236,10 @@ fn bad_and_oversized_requests_are_refused_with_the_cause() {
         served.get(&longest).is(200, "𠮷");
         served.get(&format!("{longest}a")).is(400, "shorten it");
     }
+    let quoted = |count| format!("/api/search?q={}", "%22!?%22+-!+".repeat(count));
+    served.get(&quoted(10)).is(200, "hits");
+    served.get(&quoted(11)).is(400, "over 20 quoted parts");
+    served.get(&(quoted(11) + "&exact=1")).is(200, "hits");
     let padded = format!(
         "GET / HTTP/1.1\r\nHost: localhost\r\nX-Padding: {}",
         "a".repeat(200_000)

@@ -32,6 +32,7 @@ pub(crate) enum Problem {
         name: &'static str,
         range: RangeInclusive<usize>,
     },
+    TooManyConditions(usize),
     TooManyHits(usize),
     NotStored,
     /// Ours or the disk's, not the visitor's. Libraries give their causes in English only.
@@ -112,6 +113,10 @@ impl Problem {
                     "The parameter {name} must be a whole number from {min} to {max}."
                 )
             }
+            Self::TooManyConditions(max) => say!(
+                "引号和排除词合计超过了 {max} 处；请去掉一些，或改用精确匹配。",
+                "The query has over {max} quoted parts and exclusions; remove some, or use exact match."
+            ),
             Self::TooManyHits(max) => say!(
                 "结果超过 {max} 条；请用 k 和 offset 分页，或运行 zici search -k 0。",
                 "There are over {max} hits; page with k and offset, or run zici search -k 0."

@@ -7,7 +7,9 @@ use zici_index::{Index, IndexError, Mode, Results, SearchOptions};
 use crate::params::Params;
 use crate::problem::Problem;
 
-pub(crate) const MAX_QUERY_CHARS: usize = 1000;
+const MAX_QUERY_CHARS: usize = 1000;
+/// Quoted parts and excluded words. One of punctuation has no postings, and costs a scan of the text.
+const MAX_CONDITIONS: usize = 20;
 pub(crate) const MAX_HITS: usize = 1000;
 pub(crate) const MAX_OFFSET: usize = 10_000;
 
@@ -29,8 +31,12 @@ impl<'a> Search<'a> {
             options.mode = Mode::Exact;
         }
         options.all = params.switch("all")?.unwrap_or(false);
+        let query = params.text("q", MAX_QUERY_CHARS)?;
+        if options.mode != Mode::Exact && conditions(query) > MAX_CONDITIONS {
+            return Err(Problem::TooManyConditions(MAX_CONDITIONS));
+        }
         Ok(Self {
-            query: params.text("q", MAX_QUERY_CHARS)?,
+            query,
             options,
             offset: 0,
             collapse: params.switch("collapse")?.unwrap_or(true),
@@ -65,4 +71,13 @@ impl<'a> Search<'a> {
         bare.options.explain = false;
         bare
     }
+}
+
+/// At least as many as the index's query syntax finds.
+fn conditions(query: &str) -> usize {
+    let is_excluded_word = |word: &&str| {
+        word.strip_prefix('-')
+            .is_some_and(|rest| !rest.is_empty() && !rest.starts_with('-'))
+    };
+    query.matches('"').count() / 2 + query.split_whitespace().filter(is_excluded_word).count()
 }
