@@ -1,0 +1,9 @@
+//! Topics, through the binary, against sites that the tests serve on loopback.
+
+mod crawling;
+mod defining;
+mod freshness;
+mod interruption;
+mod news_web;
+mod ranking;
+mod support;
