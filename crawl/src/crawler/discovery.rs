@@ -18,6 +18,9 @@ use crate::topic::scope::Scope;
 const MAX_HOPS: u32 = 10;
 /// After this many pages of one shape, none of them on topic, their links to each other are let go.
 const MAX_BARREN_PAGES: u32 = 100;
+/// A run queues at most this many links, and more for each page that it may fetch.
+const MIN_ROOM: u64 = 100_000;
+const ROOM_PER_PAGE: u64 = 100;
 
 // A link's priority lies between these.
 const SEED_PRIORITY: f64 = 100.0;
@@ -40,6 +43,8 @@ pub(super) struct Discovery<'a> {
     topic: TopicId,
     max_depth: u32,
     max_pages: u64,
+    /// How many more URLs may be queued.
+    room: u64,
     pub scope: Scope,
     /// The host and priority of each entry queued or promoted, until the scheduler takes them.
     pub queued: Vec<(String, f64)>,
@@ -52,6 +57,7 @@ impl<'a> Discovery<'a> {
             topic: topic.id,
             max_depth: topic.settings.depth,
             max_pages: topic.settings.max_pages,
+            room: MIN_ROOM + ROOM_PER_PAGE * topic.settings.max_pages,
             scope: Scope::new(&topic.settings)?,
             queued: Vec::new(),
         })
@@ -94,6 +100,8 @@ impl<'a> Discovery<'a> {
                     continue;
                 }
                 let (priority, echo) = if links.kind == LinkKind::Redirect {
+                    // It takes the place of its source, so it needs no room of its own.
+                    self.room += 1;
                     (page.priority, page.echo)
                 } else {
                     let echo =
@@ -123,7 +131,11 @@ impl<'a> Discovery<'a> {
     /// Adds a URL, or improves its entry. Returns a settled entry that is now nearer to a seed.
     fn offer(&mut self, offered: Entry) -> Result<Option<Entry>> {
         let (entry, nearer) = match self.store.entry(self.topic, &offered.url)? {
-            None => (offered, false),
+            None if self.room == 0 => return Ok(None),
+            None => {
+                self.room = self.room.saturating_sub(1);
+                (offered, false)
+            }
             Some(old)
                 if offered.depth >= old.depth
                     && offered.priority <= old.priority

@@ -4,39 +4,21 @@
 //! hash picks a bin, and each bin keeps its least hash. The share of bins on which two texts agree
 //! estimates the Jaccard index of their shingles.
 
+use super::shingles::shingles;
 use xxhash_rust::xxh3::xxh3_64;
-use zici_analyzers::is_cjk;
 
 const BINS: usize = 256;
 const EMPTY: u16 = 0;
-/// A shingle is three Han characters or six letters, which are about equally telling.
-const SHINGLE_WIDTH: usize = 6;
 
-#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Signature([u16; BINS]);
 
 impl Signature {
-    /// `text` is folded, and holds only letters and digits.
     pub fn of(text: &str) -> Self {
         let mut least = [u64::MAX; BINS];
-        let mut add = |shingle: &str| {
-            let hash = xxh3_64(shingle.as_bytes());
+        for shingle in shingles(text) {
+            let hash = xxh3_64(text[shingle].as_bytes());
             let bin = &mut least[(hash >> 16) as usize % BINS];
             *bin = hash.min(*bin);
-        };
-        let width_of = |c: char| if is_cjk(c) { 2 } else { 1 };
-        let (mut ahead, mut width) = (text.chars(), 0);
-        for (start, first) in text.char_indices() {
-            while width < SHINGLE_WIDTH
-                && let Some(next) = ahead.next()
-            {
-                width += width_of(next);
-            }
-            if width < SHINGLE_WIDTH && start > 0 {
-                break;
-            }
-            add(&text[start..text.len() - ahead.as_str().len()]);
-            width -= width_of(first);
         }
         // The low bits of the least hash are as random as any, and enough to compare by.
         Self(least.map(|hash| {

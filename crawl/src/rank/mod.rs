@@ -4,5 +4,6 @@ pub(crate) mod indexer;
 pub(crate) mod minhash;
 pub(crate) mod score;
 pub(crate) mod searcher;
+pub(crate) mod shingles;
 pub(crate) mod stories;
 pub(crate) mod template;

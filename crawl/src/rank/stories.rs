@@ -1,15 +1,22 @@
-//! Which pages carry the same story? Time is linear in the text, and nearly so in the pages.
+//! Which pages carry the same story? MinHash proposes pairs, and their texts settle it.
+//!
+//! Time is linear in the text, and nearly so in the pages. The texts are held in memory.
+
+use foldhash::HashSet;
 
 use super::minhash::Signature;
+use super::shingles::overlap;
 use super::template::{Sentences, Template};
 
 /// A bucket of candidates is compared with at most this many of its members.
 const MAX_LEADERS: usize = 16;
+/// Texts are compared only if MinHash puts their Jaccard index at this share of the threshold.
+const SCREEN: f32 = 0.3;
 
 /// Groups near-duplicate pages, a site at a time.
 #[derive(Default)]
 pub struct Stories {
-    signatures: Vec<Signature>,
+    pages: Vec<(Signature, String)>,
 }
 
 impl Stories {
@@ -20,52 +27,61 @@ impl Stories {
             .collect();
         let mut template = Template::new();
         pages.iter().for_each(|page| template.learn(page));
-        self.signatures.extend(
-            pages
-                .iter()
-                .map(|page| Signature::of(&template.strip(page))),
-        );
+        let texts = pages.into_iter().map(|page| template.strip(&page));
+        self.pages
+            .extend(texts.map(|text| (Signature::of(&text), text)));
     }
 
     /// For each page, in the order added, the number of the first page of its story. Two pages are
     /// one story if they are at least `threshold` alike, or are linked by such pairs.
     pub fn group(&self, threshold: f32) -> Vec<usize> {
-        let rows = if threshold < 0.4 { 2 } else { 3 };
-        let mut stories = DisjointSets((0..self.signatures.len()).collect());
+        let rows = if threshold < 0.7 { 2 } else { 3 };
+        let mut stories = DisjointSets((0..self.pages.len()).collect());
+        let mut compared = HashSet::default();
+        // A pair that meets in a second band was either joined in the first or is not alike.
+        let mut alike = |a: usize, b: usize| {
+            let ((signature_a, text_a), (signature_b, text_b)) = (&self.pages[a], &self.pages[b]);
+            signature_a.similarity(signature_b) >= SCREEN * threshold
+                && compared.insert((a, b))
+                && overlap(text_a, text_b) >= threshold
+        };
         for band in 0..Signature::bands(rows) {
             let keys = self
-                .signatures
+                .pages
                 .iter()
-                .map(|signature| signature.band_key(band, rows));
+                .map(|(signature, _)| signature.band_key(band, rows));
             let mut keyed: Vec<(u64, usize)> = keys.zip(0..).collect();
             keyed.sort_unstable();
             for bucket in keyed
                 .chunk_by(|a, b| a.0 == b.0)
                 .filter(|bucket| bucket.len() > 1)
             {
-                self.join_alike(bucket, threshold, &mut stories);
+                join_alike(bucket, &mut alike, &mut stories);
             }
         }
-        (0..self.signatures.len())
+        (0..self.pages.len())
             .map(|page| stories.first(page))
             .collect()
     }
+}
 
-    fn join_alike(&self, bucket: &[(u64, usize)], threshold: f32, stories: &mut DisjointSets) {
-        let mut leaders: Vec<usize> = Vec::new();
-        for &(_, page) in bucket {
-            let mut joined = false;
-            for &leader in &leaders {
-                if stories.first(leader) == stories.first(page)
-                    || self.signatures[leader].similarity(&self.signatures[page]) >= threshold
-                {
-                    stories.join(leader, page);
-                    joined = true;
-                }
+fn join_alike(
+    bucket: &[(u64, usize)],
+    alike: &mut impl FnMut(usize, usize) -> bool,
+    stories: &mut DisjointSets,
+) {
+    // The latest leaders, so that in a crowded bucket a page still meets its neighbours.
+    let mut leaders: Vec<usize> = Vec::new();
+    for &(_, page) in bucket {
+        let mut joined = false;
+        for &leader in leaders.iter().rev().take(MAX_LEADERS) {
+            if stories.first(leader) == stories.first(page) || alike(leader, page) {
+                stories.join(leader, page);
+                joined = true;
             }
-            if !joined && leaders.len() < MAX_LEADERS {
-                leaders.push(page);
-            }
+        }
+        if !joined {
+            leaders.push(page);
         }
     }
 }
@@ -132,6 +148,22 @@ mod tests {
             group(&[site(100, [1, 2, 3]), site(200, [4, 2, 5])]),
             [0, 1, 2, 3, 1, 5]
         );
+    }
+
+    #[test]
+    fn bulletins_that_differ_in_their_figures_are_different_stories() {
+        let bulletin = |day: u32, [made, sold, exported]: [u32; 3]| {
+            let text = format!(
+                "行业协会通报，截至{day}日，本月全国动力电池产量为{made}万组，销量为{sold}万组，其中出口{exported}万组，市场运行总体平稳。"
+            );
+            vec![("每日通报".to_owned(), text)]
+        };
+        let bulletins = [
+            bulletin(12, [1720, 1655, 348]),
+            bulletin(23, [2984, 2871, 597]),
+            bulletin(12, [1720, 1655, 348]),
+        ];
+        assert_eq!(group(&bulletins), [0, 1, 0]);
     }
 
     #[test]

@@ -12,7 +12,7 @@ use crate::topic::keywords::fold;
 const MIN_TITLES: u8 = 3;
 /// …and so is one in this many different texts, for sites that give every page one title.
 const MIN_TEXTS: u8 = 8;
-/// A page with fewer letters of its own, its heading aside, is a retitled copy: it is judged whole.
+/// A page with fewer letters of its own is a retitled copy: it is judged whole.
 const MIN_OWN_LETTERS: usize = 20;
 
 /// The sentences of one site's pages.
@@ -64,17 +64,21 @@ impl Sentences {
             folded.retain(char::is_alphanumeric);
             folded
         };
-        let sentences = text
+        let title = letters(title);
+        // Reposts change the heading, so it is left out, unless it is all there is.
+        let body = text
+            .trim()
+            .split_once('\n')
+            .filter(|(heading, _)| title.contains(&letters(heading)));
+        let body = body.map_or(text, |(_, body)| body);
+        let sentences = body
             .split(['\n', '。', '！', '？'])
             .flat_map(|line| line.split(". "));
         let sentences = sentences
             .map(letters)
             .filter(|sentence| !sentence.is_empty())
             .collect();
-        Self {
-            title: letters(title),
-            sentences,
-        }
+        Self { title, sentences }
     }
 }
 
@@ -107,10 +111,7 @@ impl Template {
             .map(String::as_str)
             .filter(is_own)
             .collect();
-        let body = own
-            .iter()
-            .filter(|sentence| !page.title.contains(*sentence));
-        if body.flat_map(|sentence| sentence.chars()).count() < MIN_OWN_LETTERS {
+        if own.iter().flat_map(|sentence| sentence.chars()).count() < MIN_OWN_LETTERS {
             return page.sentences.concat();
         }
         own.concat()

@@ -4,6 +4,8 @@
 //! again if the transaction never came; the index is built afterwards from what the database holds.
 //! So a kill at any moment costs only the requests then in flight.
 
+#[cfg(test)]
+mod compatibility;
 mod frontier;
 mod hosts;
 mod pages;

@@ -50,11 +50,26 @@ impl Matrix {
                 RANDOM_INDEX.len()
             ));
         }
-        if let Some(row) = body.iter().find(|row| row.cells.len() > left + order) {
-            let values = row.cells.len() - left;
+        let labels: Vec<&str> = body
+            .iter()
+            .map(|row| row.cell(left.saturating_sub(1)))
+            .collect();
+        // A row of judgements above the first 1, unless those numbers are keywords, like 4680.
+        let is_judgements = |row: &&Row| {
+            let mut cells = row.cells.iter().skip(left);
+            cells.all(|cell| number(cell).is_some() && !labels.contains(&cell.as_str()))
+                && row.cells.len() == left + order
+        };
+        if let Some(row) = rows[..top].last().filter(is_judgements) {
             return Err(format!(
-                "line {}: {values} values, but {order} rows; the matrix must be square",
+                "line {}: the first keyword against itself must be 1",
                 row.line
+            ));
+        }
+        let width = body.iter().map(|row| row.cells.len()).max().unwrap_or(0) - left;
+        if width != order || order < 2 {
+            return Err(format!(
+                "{order} rows of {width} values; the matrix must be square, with at least two keywords and no totals"
             ));
         }
         let header = rows[..top]
@@ -224,7 +239,13 @@ mod tests {
                 "line 3: \"充电桩\" against \"电池\" is 3.000 but its mirror is 3.000",
             ),
             ("1/2,1", "1/2,2", "line 4: \"4680\" against itself"),
+            (
+                "电池,1,3",
+                "电池,,3",
+                "line 2: the first keyword against itself",
+            ),
             ("4680,1/5,1/2,1\n", "", "must be square"),
+            ("1/2,1\n", "1/2,1\n合计,1.53,4.5,8", "no totals"),
             (",电池,充电桩", ",充电桩,电池", "same order"),
             (CLEAN, "1,3\n1/3,1", "no keywords"),
             (CLEAN, "", "no comparison matrix"),

@@ -40,7 +40,7 @@ pub struct Settings {
     /// The most time that one request may take.
     #[serde(with = "crate::time::seconds")]
     pub timeout: Duration,
-    /// The share of shingles (Jaccard index) at which two pages carry the same story.
+    /// The share of their text that two pages must have in common to carry the same story.
     pub similarity: f32,
     /// The weights of the ranking terms.
     pub weights: Terms,
@@ -69,7 +69,7 @@ impl Default for Settings {
             every: 24 * HOUR,
             delay: Duration::from_secs(1),
             timeout: Duration::from_secs(20),
-            similarity: 0.45,
+            similarity: 0.88,
             weights: Terms {
                 keywords: 0.2,
                 repeat: 0.1,

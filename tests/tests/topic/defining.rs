@@ -36,6 +36,12 @@ fn adding_again_changes_only_what_is_named() {
 }
 
 #[test]
+fn keywords_run_together_get_a_warning() {
+    let added = topic("").zici(&format!("topic add {NAME} --keyword 电池，充电桩"));
+    added.success().says("one phrase");
+}
+
+#[test]
 fn bad_setting_is_named_and_changes_nothing() {
     let topic = topic("");
     let before = topic.status();

@@ -127,7 +127,7 @@ fn keeps_exactly_the_allowed_on_topic_pages_and_holds_the_delay() {
     assert_eq!(topic.archived(), Vec::from_iter(expected));
     assert_counts(
         &status,
-        "kept=435 documents=435 blocked=35 errors=2 limit_reached=false",
+        "kept=440 documents=440 blocked=35 errors=2 limit_reached=false",
     );
     let errors = status["recent_errors"].to_string();
     assert!(
@@ -136,7 +136,7 @@ fn keeps_exactly_the_allowed_on_topic_pages_and_holds_the_delay() {
     );
     assert_eq!(
         topic.search("电池").len(),
-        435 - 4 * 10,
+        440 - 4 * 10,
         "reposts collapse, and nothing else"
     );
 

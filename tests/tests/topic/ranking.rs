@@ -103,12 +103,16 @@ fn best_copy_stands_for_its_story_and_the_threshold_is_a_setting() {
     let (sites, topic) = crawl(
         &[
             (0, "/a", text(1, "量产")),
-            (1, "/a", text(1, "量产，量产在即") + &prose(2, 2)),
+            (
+                1,
+                "/a",
+                text(1, "量产，量产在即").replacen('。', "，据悉。", 5),
+            ),
         ],
         "",
     );
     assert_eq!(ids(&topic.search("量产")), [sites[1].url("/a")]);
-    topic.change("--similarity 0.95");
+    topic.change("--similarity 0.99");
     topic.run();
     assert_eq!(topic.search("量产").len(), 2);
 }

@@ -49,7 +49,7 @@ pub struct Args {
     /// The most that one request may take [default: 20s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
-    /// How alike two pages must be to count as one story, from 0.2 to 1 [default: 0.45]
+    /// How alike two pages must be to count as one story, from 0.2 to 1 [default: 0.88]
     #[arg(long, value_name = "SHARE", help_heading = "Ranking")]
     similarity: Option<f32>,
     /// The weight of the topic's keywords in a page [default: 0.2]
@@ -78,6 +78,13 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 impl Args {
     pub fn save(&self, home: &Home) -> anyhow::Result<()> {
         let keywords = self.keywords()?;
+        for Keyword { word, .. } in &keywords {
+            if !word.is_ascii() && word.contains([',', '，', '、', ';', '；', ' ', '\u{3000}']) {
+                output::warn(format_args!(
+                    "{word:?} is matched as one phrase; repeat --keyword to give several"
+                ));
+            }
+        }
         let analyzer = self
             .analyzer
             .is_given()

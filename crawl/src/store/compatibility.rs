@@ -1,0 +1,97 @@
+//! Every release opens the databases of earlier ones. Never regenerate a fixture; add another.
+
+use std::fs;
+use std::path::Path;
+
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+use super::State;
+use crate::rank::indexer;
+use crate::{CrawlError, Home};
+
+/// A topic with three kept pages, killed in its second round. Nothing here crawls it.
+fn version_1() -> TempDir {
+    let dir = TempDir::new().unwrap();
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/topics-v1.db");
+    fs::copy(fixture, dir.path().join("topics.db")).unwrap();
+    dir
+}
+
+#[test]
+fn version_1_is_read_whole() {
+    let dir = version_1();
+    let home = Home::open(&dir).unwrap();
+    let status = home.topic("新能源").unwrap();
+    assert_eq!(
+        (
+            status.documents,
+            status.round.kept,
+            status.settings.every.as_secs()
+        ),
+        (3, 3, 6 * 3600)
+    );
+    assert_eq!(
+        status.settings.keywords,
+        ["电池=3", "充电桩"].map(|keyword| keyword.parse().unwrap())
+    );
+
+    let (store, topic) = home.find("新能源").unwrap();
+    let seed = &topic.settings.seed_urls().unwrap()[0];
+    assert!(topic.crawl_is_due());
+    assert!(store.known_entry(topic.id, seed).unwrap().state == State::Filtered);
+    assert_eq!(store.links(topic.id, seed).unwrap().targets.len(), 4);
+    assert_eq!(
+        store
+            .validators(topic.id, seed)
+            .unwrap()
+            .unwrap()
+            .etag
+            .unwrap(),
+        "\"1\""
+    );
+    assert_eq!(store.queued_hosts(topic.id).unwrap().len(), 1);
+    assert_eq!(store.signals(topic.id).unwrap().len(), 3);
+
+    indexer::rebuild(&store, &topic, &status.index).unwrap();
+    let searcher = home.searcher("新能源").unwrap();
+    assert_eq!(
+        searcher
+            .index()
+            .unwrap()
+            .analyzer()
+            .tokens("固态电池")
+            .len(),
+        1
+    );
+    let results = searcher
+        .search("固态电池", &Default::default(), &Default::default())
+        .unwrap();
+    assert_eq!((results.total, results.hits[0].copies), (1, 2));
+}
+
+#[test]
+fn later_or_foreign_database_is_refused_and_left_alone() {
+    let dir = version_1();
+    let path = dir.path().join("topics.db");
+    let assert_refused = || {
+        let before = fs::read(&path).unwrap();
+        assert!(matches!(
+            Home::open(&dir),
+            Err(CrawlError::UnknownSchema(_))
+        ));
+        assert_eq!(fs::read(&path).unwrap(), before);
+    };
+    for change in [
+        "PRAGMA user_version = 2",
+        "PRAGMA user_version = 1; PRAGMA application_id = 0",
+    ] {
+        Connection::open(&path)
+            .unwrap()
+            .execute_batch(change)
+            .unwrap();
+        assert_refused();
+    }
+    fs::write(&path, "not a database at all").unwrap();
+    assert_refused();
+}
