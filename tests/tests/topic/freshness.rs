@@ -1,5 +1,8 @@
 //! Later rounds: what changes on the web, or in the topic, changes in search.
 
+use std::collections::BTreeSet;
+
+use zici_tests::Served;
 use zici_tests::site::Reply;
 
 use crate::support::*;
@@ -8,8 +11,13 @@ use crate::support::*;
 fn control_centre_takes_up_edits_with_no_command() {
     let site = small_site(1, 3);
     let topic = Topic::new(&[site.url("/")], "--every 300ms");
-    let _server = topic.spawn("serve --topics --port 0");
+    let served = Served::start(&topic.0, &["--topics", "--home", "home"]);
+    let found = |query: &str| {
+        let results = served.get(&format!("/api/search?exact=1&q={query}")).json();
+        BTreeSet::from_iter(ids(results["hits"].as_array().unwrap()))
+    };
     wait_until(|| topic.status()["documents"] == 3);
+    assert_eq!(found("电池"), urls(&site, "/0 /1 /2"));
 
     site.put("/0", story(0, "更正"));
     site.put("/1", Reply::status(410));
@@ -17,9 +25,9 @@ fn control_centre_takes_up_edits_with_no_command() {
     site.put("/", hub("/0 /2 /new"));
     // Each of these searches must succeed, whatever the crawler and indexer are doing.
     wait_until(|| {
-        topic.pages_with("更正") == urls(&site, "/0 /new")
-            && topic.kept() == urls(&site, "/0 /2 /new")
+        found("更正") == urls(&site, "/0 /new") && found("电池") == urls(&site, "/0 /2 /new")
     });
+    assert_eq!(topic.kept(), urls(&site, "/0 /2 /new"));
 }
 
 #[test]
@@ -28,7 +36,7 @@ fn control_centre_waits_for_the_interval_and_notices_a_new_topic() {
     let topic = Topic::new(&[site.url("/")], "--every 1h");
     topic.run();
     site.take_log();
-    let _server = topic.spawn("serve --topics --port 0");
+    let _server = Served::start(&topic.0, &["--topics", "--home", "home"]);
     topic
         .zici(&format!(
             "topic add other --keyword 电池 --delay 0 --every 300ms --seed {}",
