@@ -236,15 +236,11 @@ impl<'a, O: Output> Scanner<'a, O> {
         }
         self.end_pairs();
         normalize(&self.text[token], self.term);
-        if !filters::is_stop_word(utf8::eight_bytes(self.term.as_bytes(), 0), self.term.len()) {
-            self.output.token(Token {
-                term: self.term,
-                start,
-                end,
-                position: self.position,
-            });
+        if filters::is_stop_word(utf8::eight_bytes(self.term.as_bytes(), 0), self.term.len()) {
+            self.position += 1;
+        } else {
+            self.emit_term(start..end);
         }
-        self.position += 1;
         end
     }
 
@@ -295,9 +291,13 @@ impl<'a, O: Output> Scanner<'a, O> {
         }
     }
 
-    fn emit_characters(&mut self, characters: &[char], Range { start, end }: Range<usize>) {
+    fn emit_characters(&mut self, characters: &[char], span: Range<usize>) {
         self.term.clear();
         self.term.extend(characters);
+        self.emit_term(span);
+    }
+
+    fn emit_term(&mut self, Range { start, end }: Range<usize>) {
         self.output.token(Token {
             term: self.term,
             start,
