@@ -3,8 +3,9 @@
 //! Each part is an ordinary index with the full number of shards, of which it fills its own.
 //! File names are unique across machines, so joining is copying files and writing one manifest.
 
+use crate::WriteOptions;
 pub use crate::directory::files::{MANIFEST, MARKER, MARKER_TEXT};
-use crate::directory::{Manifest, files};
+use crate::directory::{LockedDirectory, Manifest, files};
 use crate::error::{IndexError, Result};
 use std::path::Path;
 
@@ -54,4 +55,30 @@ pub fn join<'a>(manifests: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>
         }
     }
     Ok(whole.encode())
+}
+
+/// The writer's hold on a local directory while the parts are copied into it. Dropping it
+/// removes whatever the current commit does not name.
+pub struct Destination(LockedDirectory);
+
+impl Destination {
+    /// Takes an index, an empty directory or a path that is free.
+    pub fn acquire(dir: &Path) -> Result<Self> {
+        LockedDirectory::acquire(dir).map(Self)
+    }
+
+    /// Commits a manifest from [`join`], whose files are in place and synced.
+    pub fn publish(&self, manifest: &[u8]) -> Result<()> {
+        self.0.publish(&decode(manifest)?)
+    }
+}
+
+/// A name to write a manifest under before it is renamed, on another file system.
+pub fn draft_name() -> String {
+    files::fresh_name(files::FileKind::Manifest)
+}
+
+/// Refuses options that no part could be built with.
+pub fn check_options(options: &WriteOptions) -> Result<()> {
+    options.checked_shards().map(drop)
 }

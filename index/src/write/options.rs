@@ -37,7 +37,7 @@ const FREE_THREADS: usize = 2;
 const MAX_BUFFER: usize = 2 << 30;
 
 impl WriteOptions {
-    pub(super) fn checked_shards(&self) -> Result<usize> {
+    pub(crate) fn checked_shards(&self) -> Result<usize> {
         let shards = self.shards as usize;
         if !(1..=MAX_SHARDS).contains(&shards) {
             return Err(IndexError::BadOption(format!(
