@@ -8,6 +8,7 @@ mod input;
 mod output;
 mod progress;
 mod reporting;
+mod spark;
 mod writing;
 
 use std::io;

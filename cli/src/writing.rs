@@ -25,7 +25,7 @@ pub struct ResourceArgs {
     memory: usize,
 }
 
-fn parse_memory(text: &str) -> Result<usize, String> {
+pub fn parse_memory(text: &str) -> Result<usize, String> {
     let bytes = parse_size::Config::new()
         .with_binary()
         .parse_size(text)

@@ -7,13 +7,15 @@ use zici_index::IndexWriter;
 
 use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
+use crate::spark::SparkArgs;
 use crate::writing::{self, IngestArgs, ResourceArgs, counted, remarks};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   zici index notes/ -o notes.index                     a folder of text, HTML, CSV and more
   zici index corpus.jsonl.zst -o big --memory 2G       records with id, title and text
-  zici index big -o words -a jieba --user-dict my.dict another analyzer, from the stored text")]
+  zici index big -o words -a jieba --user-dict my.dict another analyzer, from the stored text
+  zici index hdfs:///web -o hdfs:///web.index --shards 256 --spark yarn")]
 pub struct Args {
     /// Files, directories, - for standard input, or an index to analyze again
     #[arg(required = true, value_name = "PATH")]
@@ -36,14 +38,29 @@ pub struct Args {
     analyzer: AnalyzerArgs,
     #[command(flatten)]
     ingest: IngestArgs,
+    #[command(flatten)]
+    cluster: SparkArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut options = args.resources.options();
     options.shards = args.shards;
     options.store = !args.no_store;
-    let writer = IndexWriter::create(&args.output, args.analyzer.load()?, &options)?;
-    let report = writing::ingest(writer, &args.ingest.input(&args.paths))?;
+    let (analyzer, input) = (args.analyzer.load()?, args.ingest.input(&args.paths));
+    let report = if args.cluster.is_given() {
+        match args
+            .cluster
+            .build(input, &args.output, &*analyzer, &options)?
+        {
+            Some(report) => report,
+            None => return Ok(Outcome::Success),
+        }
+    } else {
+        writing::ingest(
+            IndexWriter::create(&args.output, analyzer, &options)?,
+            &input,
+        )?
+    };
     let plain = format!(
         "indexed {} ({}) in {:.2} s{}",
         counted(report.summary.documents, "document"),

@@ -12,6 +12,7 @@ mod index;
 mod merge;
 mod search;
 mod serve;
+mod spark_step;
 mod stats;
 mod topic;
 
@@ -53,6 +54,8 @@ pub enum Command {
     Extract(extract::Args),
     /// Describe a subject once, and crawl the web for it
     Topic(topic::Args),
+    #[command(hide = true)]
+    SparkStep(spark_step::Args),
 }
 
 impl Command {
@@ -72,6 +75,7 @@ impl Command {
             Self::Dump(args) => dump::run(args),
             Self::Extract(args) => extract::run(args),
             Self::Topic(args) => topic::run(args),
+            Self::SparkStep(args) => spark_step::run(args),
         }
     }
 }

@@ -1,0 +1,119 @@
+//! Reads files into documents, and sends each towards its shard.
+
+use std::sync::mpsc;
+
+use serde::{Deserialize, Serialize};
+use zici_corpora::{Corpus, Item, Skip};
+use zici_index::shard_of;
+
+use super::block;
+use super::host::{Host, to_json};
+use super::input::Piece;
+use super::notes::Notes;
+use crate::Job;
+use crate::error::{Result, SparkError};
+
+/// What all of a task's open blocks may hold, however many shards there are.
+const BUFFER_BYTES: usize = 32 << 20;
+/// Under half the smallest region of the JVM's collector, so that no block is "humongous".
+const MAX_BLOCK_BYTES: usize = 256 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Task {
+    /// Its place in the input.
+    pub number: usize,
+    pub pieces: Vec<Piece>,
+}
+
+pub(super) fn strict_error(skip: &Skip) -> SparkError {
+    SparkError::Failed(format!("{skip}; nothing was committed"))
+}
+
+pub(super) fn run(host: &Host, job: &Job) -> Result<()> {
+    let Task { number, pieces } = host.task()?;
+    let mut mapper = Mapper {
+        host,
+        job,
+        task: number,
+        blocks: vec![(Vec::new(), 0); job.shards as usize],
+        notes: Notes::default(),
+    };
+    for piece in pieces {
+        mapper.read(piece)?;
+    }
+    mapper.finish()
+}
+
+struct Mapper<'a> {
+    host: &'a Host,
+    job: &'a Job,
+    task: usize,
+    /// For each shard, its open block and how many came before.
+    blocks: Vec<(Vec<u8>, u64)>,
+    notes: Notes,
+}
+
+impl Mapper<'_> {
+    fn read(&mut self, piece: Piece) -> Result<()> {
+        let mut options = self.job.read.clone();
+        options.format = piece.format.or(options.format);
+        let (sender, failures) = mpsc::channel();
+        let reader = piece.clone().into_reader(self.host.clone(), sender);
+        let Piece {
+            name,
+            source,
+            first_line,
+            ..
+        } = piece;
+        let check = || failures.try_recv().map_or(Ok(()), Err);
+        for batch in Corpus::from_reader(reader, &name, &source, first_line, &options)? {
+            let mut outcome = check();
+            batch.read(&mut |item| {
+                if outcome.is_ok() {
+                    outcome = self.take(item);
+                }
+            });
+            outcome?;
+        }
+        check()
+    }
+
+    fn take(&mut self, item: Item<'_>) -> Result<()> {
+        match item {
+            Item::Document(document) => {
+                let shards = self.blocks.len();
+                let shard = shard_of(&document.id, shards);
+                block::push(&mut self.blocks[shard].0, &document);
+                if self.blocks[shard].0.len() >= MAX_BLOCK_BYTES.min(BUFFER_BYTES / shards) {
+                    self.send(shard)?;
+                }
+            }
+            Item::Skipped(skip) if self.job.strict && skip.is_error() => {
+                return Err(strict_error(&skip));
+            }
+            Item::Skipped(skip) => self.notes.skip(&skip),
+            Item::Warning(warning) => self.notes.warn(warning),
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, shard: usize) -> Result<()> {
+        let (block, sent) = &mut self.blocks[shard];
+        if !block.is_empty() {
+            self.host.emit(block::key(shard, self.task, *sent), block)?;
+            *sent += 1;
+            block.clear();
+            // One huge document must not leave every shard with a huge buffer.
+            block.shrink_to(2 * MAX_BLOCK_BYTES);
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        let shards = self.blocks.len();
+        (0..shards).try_for_each(|shard| self.send(shard))?;
+        // Notes have a partition of their own, after the shards.
+        let notes = [&[block::NOTES], to_json(&self.notes).as_slice()].concat();
+        self.host.emit(block::key(shards, self.task, 0), &notes)
+    }
+}
