@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use askama::Template;
-use zici_index::{Details, Index, IndexError};
+use zici_index::{Details, Hit, Index, IndexError};
 
 use super::Frame;
 use super::marks::{self, Piece};
@@ -80,11 +80,9 @@ fn matches_in(index: &Index, id: &str, search: &Search<'_>) -> Result<Details, I
     if search.query.trim().is_empty() {
         return Ok(Details::default());
     }
-    // Only a search makes hits, so take its best and point that at this document.
-    let mut hits = index.search(search.query, &search.bare(1).options)?.hits;
-    hits.iter_mut().for_each(|hit| id.clone_into(&mut hit.id));
+    let mut hits = [Hit::new(id)];
     index.describe(search.query, &search.options, &mut hits)?;
-    Ok(hits.pop().and_then(|hit| hit.details).unwrap_or_default())
+    Ok(hits[0].details.take().unwrap_or_default())
 }
 
 /// Parts count from 1, and meet at character boundaries.
