@@ -302,7 +302,7 @@ fn jieba_with_a_dictionary_rebuilds_an_index_on_another_file_system() {
     assert_as_local(&sandbox, &built, "mounted/in/index", arguments);
     let dump = zici(&sandbox, "dump mounted/in/index").stdout;
     let term = dump.lines().find(|line| line.starts_with("云原生数据库\t"));
-    assert!(term.unwrap().contains("viewfs://t/x/in/行.txt:1501:1;"));
+    assert!(term.unwrap().contains(r"viewfs\://t/x/in/行.txt\:1501:1;"));
 }
 
 #[test]
