@@ -20,6 +20,8 @@ pub enum IndexError {
     Locked(PathBuf),
     #[error("an earlier write to {} failed, so nothing was committed; start again with a new writer", .0.display())]
     Interrupted(PathBuf),
+    #[error("cancelled; nothing was committed")]
+    Cancelled,
     #[error("{} is damaged: {cause}; restore it from a backup or build the index again", .path.display())]
     Damaged { path: PathBuf, cause: &'static str },
     #[error("{} has format {found}, newer than this program reads; upgrade zici or build the index again", .path.display())]

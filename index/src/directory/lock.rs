@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub(crate) struct LockedDirectory {
     pub path: PathBuf,
     /// The operating system drops the lock with the process, however that ends.
-    _marker: File,
+    marker: File,
     made_directory: bool,
     made_marker: bool,
 }
@@ -50,7 +50,7 @@ impl LockedDirectory {
         }
         let locked = Self {
             path: path.to_owned(),
-            _marker: marker,
+            marker,
             made_directory,
             made_marker,
         };
@@ -113,5 +113,7 @@ impl Drop for LockedDirectory {
         {
             let _ = fs::remove_dir(&self.path);
         }
+        // Closing is not enough: a process forked meanwhile shares the lock until it exits.
+        let _ = self.marker.unlock();
     }
 }

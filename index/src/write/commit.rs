@@ -5,15 +5,32 @@ use super::policy::{Candidate, Goal, next_merge};
 use super::revision::Shard;
 use crate::directory::files::{FileEntry, FileKind};
 use crate::directory::{SegmentEntry, disk};
-use crate::error::Result;
+use crate::error::{IndexError, Result};
 use crate::segment::IndexSegment;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A flag that another thread sets to stop a commit.
+#[derive(Default)]
+pub(super) struct Cancellation(pub Arc<AtomicBool>);
+
+impl Cancellation {
+    pub fn check(&self) -> Result<()> {
+        if self.0.load(Relaxed) {
+            Err(IndexError::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}
 
 pub(super) struct Compaction<'a> {
     pub dir: &'a Path,
     pub goal: Goal,
     pub memory: usize,
     pub stored: bool,
+    pub cancellation: &'a Cancellation,
 }
 
 struct Member {
@@ -42,6 +59,7 @@ impl Compaction<'_> {
             self.goal,
             self.memory,
         ) {
+            self.cancellation.check()?;
             group.sort_unstable();
             let sources: Vec<&IndexSegment> =
                 group.iter().map(|&at| &members[at].segment).collect();

@@ -14,7 +14,7 @@ use crate::build::ShardBuffer;
 use crate::directory::{AnalyzerRecord, FORMAT, LockedDirectory, Manifest};
 use crate::error::{IndexError, Result};
 use crate::{Document, Index, shard_of};
-use commit::Compaction;
+use commit::{Cancellation, Compaction};
 use intake::{Shared, Worker};
 use policy::Goal;
 use rayon::prelude::*;
@@ -37,6 +37,7 @@ pub struct IndexWriter {
     sequence: u64,
     /// After a failed write some documents may be lost, so nothing may be committed.
     is_broken: AtomicBool,
+    cancellation: Cancellation,
     // Last, so that segments are closed before their files are removed.
     directory: LockedDirectory,
 }
@@ -181,6 +182,7 @@ impl IndexWriter {
             pool: Arc::new(pool),
             sequence: 0,
             is_broken: AtomicBool::new(false),
+            cancellation: Cancellation::default(),
             directory,
         })
     }
@@ -292,7 +294,14 @@ impl IndexWriter {
         self.state.goal = Goal::Full;
     }
 
+    /// Once `flag` is set, a [`commit`](Self::commit) gives up at its next step and publishes nothing.
+    #[doc(hidden)]
+    pub fn cancel_on(&mut self, flag: Arc<AtomicBool>) {
+        self.cancellation = Cancellation(flag);
+    }
+
     fn flush(&mut self) -> Result<()> {
+        self.cancellation.check()?;
         let Self {
             state,
             workers,
@@ -342,6 +351,7 @@ impl IndexWriter {
             goal: *goal,
             memory: *budget,
             stored: manifest.stored,
+            cancellation: &self.cancellation,
         };
         let (mut shards, mut documents) = (Vec::new(), 0);
         for shard in std::mem::take(&mut revision.shards) {
@@ -354,6 +364,7 @@ impl IndexWriter {
             shards,
             ..manifest.clone()
         };
+        self.cancellation.check()?;
         if Manifest::read(&self.directory.path).ok().as_ref() != Some(&next) {
             self.directory.publish(&next)?;
         }
