@@ -67,17 +67,29 @@ pub fn load_analyzer(
     user_dicts: &[PathBuf],
     stop_words: &[PathBuf],
 ) -> Result<Arc<dyn Analyzer>, LoadError> {
+    load_analyzer_with(spec, user_dicts, stop_words, |_| Ok(()))
+}
+
+/// As [`load_analyzer`], but `amend` may add to the definition before it is checked and built.
+#[doc(hidden)]
+pub fn load_analyzer_with<E: From<LoadError>>(
+    spec: &str,
+    user_dicts: &[PathBuf],
+    stop_words: &[PathBuf],
+    amend: impl FnOnce(&mut AnalyzerConfig) -> Result<(), E>,
+) -> Result<Arc<dyn Analyzer>, E> {
     let path = Path::new(spec);
     let mut config = match AnalyzerConfig::named(spec) {
         Ok(config) => config,
         Err(_) if path.exists() || path.extension().is_some() => read_definition(path)?,
-        Err(_) => return Err(LoadError::Unknown(spec.to_owned())),
+        Err(_) => return Err(LoadError::Unknown(spec.to_owned()).into()),
     };
     add_lists(&mut config, Path::new(""), user_dicts, stop_words)?;
+    amend(&mut config)?;
     if config.tokenizer() == Tokenizer::MaxMatch && !config.has_dictionary() {
-        return Err(LoadError::NoDictionary);
+        return Err(LoadError::NoDictionary.into());
     }
-    config.build().map_err(invalid(path))
+    Ok(config.build().map_err(invalid(path))?)
 }
 
 #[derive(Deserialize)]

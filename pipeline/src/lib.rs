@@ -21,7 +21,7 @@ mod queries;
 mod sync;
 mod token_count;
 
-pub use analyzer::{LoadError, load_analyzer};
+pub use analyzer::{LoadError, load_analyzer, load_analyzer_with};
 pub use ingest::{IngestError, Input, Observer, Report, ingest};
 pub use queries::{NamedQuery, QueryFile, QueryFileError};
 pub use token_count::{TokenCount, TokenCounter};
