@@ -1,0 +1,109 @@
+//! Files and web pages to documents.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use zici_corpora::{Corpus, HtmlMode, Item, Tally, parse_page};
+
+use crate::error::{Failure, Result};
+use crate::source::{Source, Warnings};
+use crate::text::utf8;
+use crate::threads::read_only;
+
+/// Id, title, URL, text and encoding.
+type Fields = (String, String, String, String, &'static str);
+
+#[pyclass(frozen, module = "zici._native")]
+pub struct Reader(Arc<Mutex<Reading>>);
+
+struct Reading {
+    corpus: Corpus,
+    strict: bool,
+    has_read_any: bool,
+    tally: Tally,
+    warnings: Warnings,
+}
+
+impl Reading {
+    fn next_batch(&mut self) -> Result<Option<(Vec<Fields>, Vec<String>)>> {
+        let Some(batch) = self.corpus.next() else {
+            return match self.has_read_any {
+                true => Ok(None),
+                false => Err(self.tally.nothing_read().into()),
+            };
+        };
+        let (mut documents, mut fatal) = (Vec::new(), None);
+        batch.read(&mut |item| match item {
+            Item::Document(read) => {
+                let [id, title, url, text] =
+                    [read.id, read.title, read.url, read.text].map(String::from);
+                documents.push((id, title, url, text, read.encoding));
+            }
+            Item::Skipped(skip) if self.strict && skip.is_error() => _ = fatal.get_or_insert(skip),
+            Item::Skipped(skip) => {
+                self.tally.add(&skip);
+                self.warnings.add_skip(&skip);
+            }
+            Item::Warning(warning) => self.warnings.add(warning),
+        });
+        self.has_read_any |= !documents.is_empty();
+        match fatal {
+            Some(skip) => Err(Failure::other(skip)),
+            None => Ok(Some((documents, self.warnings.take()))),
+        }
+    }
+}
+
+#[pymethods]
+impl Reader {
+    #[new]
+    fn new(py: Python<'_>, source: &Source) -> Result<Self> {
+        let not_files = || PyTypeError::new_err("extract() reads files; give it paths, not dicts");
+        let input = source.input().ok_or_else(not_files)?.clone();
+        let strict = input.strict;
+        let corpus = read_only(py, move || Ok(Corpus::open(&input.paths, &input.read)?))?;
+        Ok(Self(Arc::new(Mutex::new(Reading {
+            corpus,
+            strict,
+            has_read_any: false,
+            tally: Tally::default(),
+            warnings: Warnings::default(),
+        }))))
+    }
+
+    /// Some documents and the warnings about them, or `None` at the end.
+    fn next_batch(&self, py: Python<'_>) -> Result<Option<(Vec<Fields>, Vec<String>)>> {
+        let reading = Arc::clone(&self.0);
+        read_only(py, move || {
+            let mut reading = reading.lock().unwrap_or_else(PoisonError::into_inner);
+            reading.next_batch()
+        })
+    }
+}
+
+/// Title, text and encoding.
+#[pyfunction]
+pub fn extract_html(
+    html: &Bound<'_, PyAny>,
+    charset: Option<String>,
+    all_text: bool,
+) -> Result<(String, String, &'static str)> {
+    let bytes = match html.cast::<PyBytes>() {
+        Ok(bytes) => bytes.as_bytes().to_vec(),
+        // A byte order mark outranks whatever the page declares.
+        Err(_) => {
+            let text = utf8(html, "the page")?;
+            format!("\u{FEFF}{}", text.trim_start_matches('\u{FEFF}')).into_bytes()
+        }
+    };
+    let mode = match all_text {
+        true => HtmlMode::AllText,
+        false => HtmlMode::MainText,
+    };
+    read_only(html.py(), move || {
+        let page = parse_page(&bytes, charset.as_deref(), mode)?;
+        Ok((page.title, page.text, page.encoding))
+    })
+}

@@ -1,0 +1,40 @@
+//! `zici._native`: the bridge from the `zici` Python package to the Rust libraries.
+//!
+//! The package in `python/zici` is the public face; it checks arguments and documents them. Here
+//! byte offsets become offsets in characters, errors become exceptions, and long work leaves the
+//! interpreter's thread so that Ctrl+C is heard. `zici/_native.pyi` gives the types.
+
+#![cfg(feature = "extension")]
+
+mod analyzer;
+mod error;
+mod eval;
+mod extract;
+mod index;
+mod source;
+mod text;
+mod threads;
+mod write;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        analyzer::{Analyzer, lcut, lcut_batch},
+        error::Error,
+        eval::{compare, eval_retrieval, eval_segmentation},
+        extract::{Reader, extract_html},
+        index::Index,
+        source::Source,
+        write::{Target, add, delete, merge},
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("DEFAULT_ANALYZERS", zici_eval::DEFAULT_ANALYZERS)?;
+        module.add("SAMPLE_BYTES", zici_eval::Sample::DEFAULT_BYTES)
+    }
+}

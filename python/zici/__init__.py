@@ -1,0 +1,40 @@
+"""Analyze, index and search Chinese text.
+
+>>> import zici
+>>> zici.lcut("他来到了网易杭研大厦。")
+['他', '来到', '了', '网易', '杭研', '大厦', '。']
+>>> zici.Analyzer("hybrid")("ＧＰＵ顯卡")
+['gpu', '显', '显卡', '卡']
+
+Every offset counts characters, as slices of a `str` do.
+"""
+
+from . import _native
+from ._analyzer import Analyzer, Token, lcut, lcut_batch
+from ._evaluation import Report, compare, eval_retrieval, eval_segmentation
+from ._extract import extract, extract_html
+from ._index import Index
+from ._native import Error
+from ._source import InputWarning
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Analyzer",
+    "Error",
+    "Index",
+    "InputWarning",
+    "Report",
+    "Token",
+    "compare",
+    "eval_retrieval",
+    "eval_segmentation",
+    "extract",
+    "extract_html",
+    "lcut",
+    "lcut_batch",
+]
+
+# Pickles and tracebacks then name `zici.Index`, whichever private module holds it in a release.
+for _public in (Analyzer, Index, InputWarning, Report, Token, lcut, lcut_batch):
+    _public.__module__ = __name__

@@ -1,0 +1,171 @@
+"""Building, updating and searching an index."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._analyzer import Analyzer, unwrap, wrap
+from ._arguments import StrPath, count, document_id, several
+from ._source import ReadOptions, Source, open_source, warn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# Less is surely a number of megabytes.
+LEAST_MEMORY = 1 << 16
+
+
+class Index:
+    """An index on disk, the same as the command line's. `Index(path)` opens one.
+
+    It shows the commit that it was opened at, or its own latest change. Each change is one commit:
+    after an exception or Ctrl+C the index is as it was. It pickles as its path.
+    """
+
+    __slots__ = ("_inner", "_path")
+
+    def __init__(self, path: StrPath) -> None:
+        self._path = str(Path(path).absolute())
+        self._inner = _native.Index(self._path)
+
+    @classmethod
+    def build(
+        cls,
+        path: StrPath,
+        documents: Source,
+        *,
+        analyzer: Analyzer | StrPath = "hybrid",
+        shards: int = 1,
+        store: bool = True,
+        strict: bool = False,
+        threads: int | None = None,
+        memory: int | None = None,
+        **options: Unpack[ReadOptions],
+    ) -> Index:
+        """Builds an index in a new or empty folder, or in place of another index.
+
+        `documents` is a file, a folder, a list of those, an iterable of dicts, or a DataFrame.
+        A dict has an "id" and a "text", and perhaps a "title" and a "url". `memory` is in bytes.
+        """
+        folder = str(Path(path).absolute())
+        layout = unwrap(analyzer), count(shards, "shards", 1), store
+        target = _native.Target(folder, *_resources(threads, memory), layout)
+        source, is_empty = open_source(documents, options, strict=strict)
+        if is_empty and _native.Index.exists(folder):
+            raise _native.Error(
+                f"there are no documents, so the index in {os.fspath(path)} was left as it is;"
+                " a generator can be read only once"
+            )
+        summary, warnings = _native.add(target, source, False)
+        if replaced := json.loads(summary)["replaced"]:
+            warnings.append(f"documents replaced by a later one with the same id: {replaced}")
+        warn(warnings)
+        return cls(folder)
+
+    def add(
+        self,
+        documents: Source,
+        *,
+        sync: bool = False,
+        strict: bool = False,
+        threads: int | None = None,
+        memory: int | None = None,
+        **options: Unpack[ReadOptions],
+    ) -> dict[str, Any]:
+        """Adds documents, as `build` takes them, in place of any with the same ids.
+
+        `sync` also drops documents that came from these paths and are no longer there.
+        Returns the counts that `zici add --json` prints.
+        """
+        with self._update(threads, memory) as target:
+            source, _ = open_source(documents, options, strict=strict)
+            summary, warnings = _native.add(target, source, sync)
+        warn(warnings)
+        return dict(json.loads(summary))
+
+    def delete(self, ids: Iterable[str | int]) -> dict[str, Any]:
+        """Removes the documents that have these ids. Returns counts, as `add` does."""
+        known = [document_id(id) for id in several(ids, "ids")]
+        with self._update() as target:
+            return dict(json.loads(_native.delete(target, known)))
+
+    def merge(self) -> dict[str, Any]:
+        """Frees the space of removed documents. Scores are then those of a fresh build."""
+        with self._update() as target:
+            return dict(json.loads(_native.merge(target)))
+
+    def search(
+        self,
+        query: str,
+        *,
+        exact: bool = False,
+        all: bool = False,
+        k: int = 10,
+        snippets: bool = True,
+    ) -> list[dict[str, Any]]:
+        """The best `k` hits, or with `k=0` every hit.
+
+        In a query, `"quoted"` text must occur and a `-word` must not; `all` requires every word.
+        With `exact` the whole query must occur literally. A hit has an id and a score and, with
+        `snippets`, a title, url, snippet, snippet_matches, matches and title_matches.
+        """
+        return self._inner.search(query, (exact, all, count(k, "k"), snippets))
+
+    def search_batch(
+        self,
+        queries: Iterable[str],
+        *,
+        exact: bool = False,
+        all: bool = False,
+        k: int = 10,
+        snippets: bool = True,
+    ) -> list[list[dict[str, Any]]]:
+        """The hits of each query, found on all cores and without the GIL."""
+        options = exact, all, count(k, "k"), snippets
+        return self._inner.search_batch(several(queries, "queries"), options)
+
+    def get(self, id: str | int) -> dict[str, str] | None:
+        """The stored id, title, url and text of a document, or None if there is no such id."""
+        id = document_id(id)
+        if (fields := self._inner.document(id)) is None:
+            return None
+        title, url, text = fields
+        return {"id": id, "title": title, "url": url, "text": text}
+
+    def stats(self) -> dict[str, Any]:
+        """What `zici stats --json` prints."""
+        return dict(json.loads(self._inner.stats()))
+
+    @property
+    def analyzer(self) -> Analyzer:
+        """The analyzer of its documents and queries."""
+        return wrap(self._inner.analyzer())
+
+    def __len__(self) -> int:
+        return int(self.stats()["documents"])
+
+    def __repr__(self) -> str:
+        return f"zici.Index({self._path!r})"
+
+    def __reduce__(self) -> tuple[type[Index], tuple[str]]:
+        return type(self), (self._path,)
+
+    @contextmanager
+    def _update(
+        self, threads: int | None = None, memory: int | None = None
+    ) -> Iterator[_native.Target]:
+        yield _native.Target(self._path, *_resources(threads, memory))
+        self._inner = _native.Index(self._path)
+
+
+def _resources(threads: int | None, memory: int | None) -> tuple[int | None, int | None]:
+    return (
+        None if threads is None else count(threads, "threads", 1),
+        None if memory is None else count(memory, "memory, in bytes,", LEAST_MEMORY),
+    )

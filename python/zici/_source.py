@@ -1,0 +1,134 @@
+"""What may be given as documents: paths, dicts or a DataFrame."""
+
+import itertools
+import json
+import math
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias, TypedDict
+
+from . import _native
+from ._arguments import StrPath, document_id, is_data_frame, is_path, strings
+
+Source: TypeAlias = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
+
+ROLES = ("id", "title", "url", "text")
+FIELD_OPTIONS = {f"{role}_field" for role in ROLES}
+FLAG_OPTIONS = {"lines", "all_text"}
+
+
+class ReadOptions(TypedDict, total=False):
+    """The command line's input flags. Only those that name fields apply to dicts."""
+
+    format: str
+    encoding: str
+    lines: bool
+    all_text: bool
+    glob: str | Iterable[str]
+    id_field: str
+    title_field: str
+    url_field: str
+    text_field: str
+
+
+class InputWarning(UserWarning):
+    """Part of the input was skipped, replaced or read with a loss."""
+
+
+def warn(messages: Iterable[str]) -> None:
+    """Blames the caller of the function that calls this one."""
+    for message in messages:
+        warnings.warn(message, InputWarning, stacklevel=3)
+
+
+def open_source(
+    source: Source, options: ReadOptions, *, strict: bool = False, needs_ids: bool = True
+) -> tuple[_native.Source, bool]:
+    """Returns the source, and whether it is an empty iterable."""
+    given = _checked(options)
+    items = _items(source)
+    head = list(itertools.islice(items, 1))
+    items = itertools.chain(head, items)
+    if head and is_path(head[0]):
+        paths = [_path(item) for item in items]
+        file_format = given.pop("format", None)
+        return _native.Source.files(paths, file_format, json.dumps(given), strict), False
+    if head and (unused := given.keys() - FIELD_OPTIONS):
+        raise TypeError(f"{min(unused)} is an option for reading files, and these are not paths")
+    return _native.Source.records(_records(items, given, needs_ids)), not head
+
+
+def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
+    given = {}
+    for name, value in options.items():
+        if name not in ReadOptions.__annotations__:
+            known = ", ".join(ReadOptions.__annotations__)
+            raise TypeError(f"unexpected keyword argument {name!r}; input options are {known}")
+        if value is None:
+            continue
+        if name == "glob":
+            value = strings([value] if isinstance(value, str) else value, name)
+        elif not isinstance(value, kind := bool if name in FLAG_OPTIONS else str):
+            raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+        given[name] = value
+    return given
+
+
+def _items(source: Any) -> Iterator[Any]:
+    if is_path(source):
+        return iter([source])
+    if is_data_frame(source):
+        columns = list(source.columns)
+        rows = source.itertuples(index=False, name=None)
+        return (dict(zip(columns, row, strict=True)) for row in rows)
+    if isinstance(source, Mapping):
+        raise TypeError("documents must be a list or other iterable of dicts; put one in [ ]")
+    if isinstance(source, bytes) or not isinstance(source, Iterable):
+        raise TypeError(f"documents must be paths or dicts, not {type(source).__name__}")
+    return iter(source)
+
+
+def _path(item: object) -> str:
+    if not is_path(item):
+        raise TypeError(f"documents must be all paths or all dicts; found {type(item).__name__}")
+    if isinstance(item, str) and item != "-" and not os.path.lexists(item):
+        shown = item if len(item) <= 200 else item[:40] + "…"
+        raise FileNotFoundError(
+            f"there is no file or folder {shown!r}; a str is a path here, so give a text as"
+            ' {"id": …, "text": …}, or a web page to extract_html()'
+        )
+    return os.fspath(item)
+
+
+def _records(
+    items: Iterable[object], options: Mapping[str, Any], needs_ids: bool
+) -> Iterator[tuple[str, object, object, object]]:
+    keys = {role: options.get(f"{role}_field", role) for role in ROLES}
+    required = [
+        role
+        for role in ROLES
+        if role == "text" or (role == "id" and needs_ids) or f"{role}_field" in options
+    ]
+    for number, item in enumerate(items):
+        if not isinstance(item, Mapping):
+            raise TypeError(f"documents[{number}] must be a dict, not {type(item).__name__}")
+        for role in required:
+            if keys[role] not in item:
+                found = ", ".join(map(repr, itertools.islice(item, 20))) or "none"
+                raise ValueError(
+                    f"documents[{number}] has no {keys[role]!r} (found {found});"
+                    f" add it, or name the right key with {role}_field="
+                )
+        yield (
+            document_id(item.get(keys["id"], f"#{number}"), f"the id of documents[{number}]"),
+            _or_empty(item.get(keys["title"])),
+            _or_empty(item.get(keys["url"])),
+            item[keys["text"]],
+        )
+
+
+def _or_empty(value: object) -> object:
+    """None, and the NaN and NA that pandas has for an empty cell, mean that there is none."""
+    is_nan = isinstance(value, float) and math.isnan(value)
+    return "" if value is None or is_nan or type(value).__name__ == "NAType" else value
