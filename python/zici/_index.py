@@ -115,7 +115,7 @@ class Index:
         With `exact` the whole query must occur literally. A hit has an id and a score and, with
         `snippets`, a title, url, snippet, snippet_matches, matches and title_matches.
         """
-        return self._inner.search(query, (exact, all, count(k, "k"), snippets))
+        return self._inner.search(query, _search_options(exact, all, k, snippets))
 
     def search_batch(
         self,
@@ -127,7 +127,7 @@ class Index:
         snippets: bool = True,
     ) -> list[list[dict[str, Any]]]:
         """The hits of each query, found on all cores and without the GIL."""
-        options = exact, all, count(k, "k"), snippets
+        options = _search_options(exact, all, k, snippets)
         return self._inner.search_batch(several(queries, "queries"), options)
 
     def get(self, id: str | int) -> dict[str, str] | None:
@@ -162,6 +162,10 @@ class Index:
     ) -> Iterator[_native.Target]:
         yield _native.Target(self._path, *_resources(threads, memory))
         self._inner = _native.Index(self._path)
+
+
+def _search_options(exact: bool, all: bool, k: int, snippets: bool) -> tuple[bool, bool, int, bool]:
+    return bool(exact), bool(all), count(k, "k"), bool(snippets)
 
 
 def _resources(threads: int | None, memory: int | None) -> tuple[int | None, int | None]:
