@@ -113,3 +113,17 @@ fn an_abandoned_first_build_leaves_no_directory() {
     drop(writer);
     assert_eq!(file_names(parent.path()), [""; 0]);
 }
+
+#[test]
+fn a_cancelled_commit_leaves_the_index_as_it_was() {
+    let (_, dir) = build("hybrid", &[Doc::new("a", "猫")], &WriteOptions::default());
+    let before = file_names(dir.path());
+    let mut writer = IndexWriter::open(&dir, &layout(1, 1, 1)).unwrap();
+    let flag = std::sync::Arc::new(AtomicBool::new(false));
+    writer.cancel_on(flag.clone());
+    writer.add(&Document::new("b", "猫")).unwrap();
+    flag.store(true, Ordering::Relaxed);
+    assert!(matches!(writer.commit(), Err(IndexError::Cancelled)));
+    assert_eq!(file_names(dir.path()), before);
+    assert_eq!(ids(&Index::open(&dir).unwrap(), "猫", Mode::Exact), ["a"]);
+}
