@@ -6,6 +6,7 @@ and maturin finds it among the wheel's data as a script, which installers put on
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,7 @@ prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
 def _scripts_folder() -> Iterator[Path]:
     if shutil.which("cargo") is None:
         sys.exit("error: building zici needs Rust; install it from https://rustup.rs")
+    os.environ["MATURIN_NO_MISSING_BUILD_BACKEND_WARNING"] = "1"
     data = Path(maturin.get_config()["data"])
     (data / "scripts").mkdir(parents=True, exist_ok=True)
     try:
