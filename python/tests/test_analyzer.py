@@ -74,6 +74,11 @@ def test_word_lists_are_files_or_words() -> None:
         zici.Analyzer("jieba", user_dict=["words.txt"])
 
 
+def test_a_dict_gives_each_word_its_frequency() -> None:
+    analyzer = zici.Analyzer("jieba", user_dict={"长江大桥": 0, "杭研大厦": 100})
+    assert analyzer("长江大桥，杭研大厦") == ["长江", "大桥", "杭研大厦"]
+
+
 def test_maxmatch_takes_its_words_from_memory() -> None:
     analyzer = zici.Analyzer("maxmatch", user_dict=["南京市长"], stop_words="zh")
     assert analyzer("南京市长的江") == ["南京市长", "江"]

@@ -86,7 +86,7 @@ def test_sync_follows_a_folder_from_any_directory(monkeypatch: pytest.MonkeyPatc
         index.add(DOCUMENTS, sync=True)
 
 
-@pytest.mark.parametrize("dtype", [None, "string"])
+@pytest.mark.parametrize("dtype", [None, "string", "object"])
 def test_a_data_frame_may_have_numeric_ids_and_empty_titles(dtype: str | None) -> None:
     Path("a.csv").write_text("id,title,评论\n1,,很好\n2,标题,一般\n", encoding="utf-8")
     frame = pd.read_csv("a.csv", dtype=dtype and {"title": dtype})

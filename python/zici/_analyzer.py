@@ -2,11 +2,11 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from . import _native
-from ._arguments import StrPath, is_path, several, strings
+from ._arguments import StrPath, count, is_path, several, strings
 
 WordList: TypeAlias = StrPath | Iterable[StrPath]
 
@@ -43,7 +43,8 @@ class Analyzer:
 
     `name` is hybrid, cjk, jieba, jieba-search, whitespace, unigram, maxmatch or a TOML file.
     `user_dict` and `stop_words` are each a file, or a list whose strings are the file's lines and
-    whose `Path`s are files. The stop lists "zh" and "en" are built in.
+    whose `Path`s are files. `user_dict` may also be a dict of words and their frequencies.
+    The stop lists "zh" and "en" are built in.
     """
 
     __slots__ = ("_inner",)
@@ -57,6 +58,9 @@ class Analyzer:
     ) -> None:
         if not is_path(name):
             raise TypeError(f"an analyzer is a name or a TOML file, not {type(name).__name__}")
+        if isinstance(user_dict, Mapping):
+            frequencies = (count(value, "a word's frequency") for value in user_dict.values())
+            user_dict = map("{}\t{}".format, strings(user_dict, "user_dict"), frequencies)
         lists = _word_list(user_dict, "user_dict"), _word_list(stop_words, "stop_words")
         self._inner = _native.Analyzer(os.fspath(name), *lists)
 

@@ -63,6 +63,8 @@ def compare(
     """
     if split is not None and beir is None:
         raise TypeError("split chooses among the judgments of beir; give that too")
+    if not isinstance(text, str | None):
+        raise TypeError(f"text must be one str, not {type(text).__name__}")
     comparison = {
         "queries": None if queries is None else _file_or_lines(queries, "queries"),
         "gold": None if gold is None else _sentences(gold, "gold"),

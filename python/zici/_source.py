@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import numbers
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -130,5 +131,7 @@ def _records(
 
 def _or_empty(value: object) -> object:
     """None, and the NaN and NA that pandas has for an empty cell, mean that there is none."""
-    is_nan = isinstance(value, float) and math.isnan(value)
+    if isinstance(value, str):
+        return value
+    is_nan = isinstance(value, numbers.Real) and math.isnan(value)
     return "" if value is None or is_nan or type(value).__name__ == "NAType" else value
