@@ -4,11 +4,13 @@ mod add;
 mod analyze;
 mod check;
 mod compare;
+mod completions;
 mod delete;
 mod dump;
 mod eval;
 mod extract;
 mod index;
+mod man;
 mod merge;
 mod search;
 mod serve;
@@ -56,6 +58,10 @@ pub enum Command {
     Topic(topic::Args),
     #[command(hide = true)]
     SparkStep(spark_step::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+    /// Print the manual page
+    Man(man::Args),
 }
 
 impl Command {
@@ -76,6 +82,8 @@ impl Command {
             Self::Extract(args) => extract::run(args),
             Self::Topic(args) => topic::run(args),
             Self::SparkStep(args) => spark_step::run(args),
+            Self::Completions(args) => completions::run(args),
+            Self::Man(args) => man::run(args),
         }
     }
 }
