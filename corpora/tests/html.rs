@@ -170,3 +170,29 @@ fn text_below_any_depth_of_nesting_is_kept_apart() {
     );
     assert_eq!(all_text(&closed), "甲\n\n丙");
 }
+
+#[test]
+fn a_tag_with_endless_attributes_is_refused_but_a_long_value_or_comment_is_not() {
+    use zici_corpora::{HtmlMode, PageError, parse_page};
+    for pattern in ["aN ", "aN/", "aN=''", "aN=b ", "aN = \"x\""] {
+        let attributes: String = (0..200_000)
+            .map(|n| pattern.replace('N', &n.to_string()))
+            .collect();
+        for tag in ["<p", "</p"] {
+            let page = format!("{}{tag} {attributes}>乙", "<p>甲".repeat(3000));
+            let parsed = parse_page(page.as_bytes(), None, HtmlMode::default());
+            assert_eq!(
+                parsed.err(),
+                Some(PageError::TooManyAttributes),
+                "{pattern}"
+            );
+        }
+    }
+    let words = "L 1 2 ".repeat(50_000);
+    assert_eq!(
+        all_text(&format!(
+            "<svg><path d=\"{words}\"/></svg><!-- <b>{words} -->甲"
+        )),
+        "甲"
+    );
+}

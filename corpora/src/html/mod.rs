@@ -10,6 +10,7 @@ macro_rules! is_tag {
     };
 }
 
+mod attribute_limit;
 mod head;
 mod hints;
 mod links;
@@ -75,6 +76,12 @@ pub enum PageError {
         parse::MAX_NODES / 1_000_000
     )]
     TooLarge,
+    /// One tag is past the limit on attributes.
+    #[error(
+        "a tag has more than {} attributes; use --format text",
+        attribute_limit::MAX_ATTRIBUTES
+    )]
+    TooManyAttributes,
 }
 
 /// Decodes and parses a page. `http_charset` is the charset of its `Content-Type` header.

@@ -15,16 +15,17 @@ use html5ever::tokenizer::{
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use html5ever::{Attribute, LocalName, QualName, TokenizerResult, local_name, ns};
 
-use super::PageError;
 use super::outline::is_block;
 use super::tree::{Content, Element, NodeId, ROOT, Tree};
+use super::{PageError, attribute_limit};
 
 pub(super) const MAX_NODES: usize = 10_000_000;
 
 /// Deeper elements are flattened, as browsers flatten them; their text is kept.
 const MAX_DEPTH: usize = 512;
 
-const PIECE_BYTES: usize = 1 << 20;
+/// The limits are checked after each piece. A tag that spans no whole piece is cheap whatever it holds.
+const PIECE_BYTES: usize = 8 << 10;
 
 pub(super) fn parse(html: &str) -> Result<Tree, PageError> {
     let sink = Sink {
@@ -41,9 +42,12 @@ pub(super) fn parse(html: &str) -> Result<Tree, PageError> {
         depth_bound: Cell::new(0),
         saturated: Cell::new(false),
         dropped: RefCell::default(),
+        saw_token: Cell::new(false),
     };
     let tokenizer = Tokenizer::new(guard, TokenizerOpts::default());
     let (queue, mut rest) = (BufferQueue::default(), html);
+    // Where the token that is being read may have started, until that has been checked.
+    let mut unchecked = Some(html);
     while !rest.is_empty() {
         let end = (PIECE_BYTES..rest.len()).find(|&at| rest.is_char_boundary(at));
         let (piece, after) = rest.split_at(end.unwrap_or(rest.len()));
@@ -51,6 +55,13 @@ pub(super) fn parse(html: &str) -> Result<Tree, PageError> {
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
         if tokenizer.sink.builder.sink.tree.borrow().len() > MAX_NODES {
             return Err(PageError::TooLarge);
+        }
+        if tokenizer.sink.saw_token.take() {
+            unchecked = Some(rest);
+        } else if let Some(from) = unchecked.take()
+            && attribute_limit::is_exceeded(from.as_bytes(), from.len() - after.len())
+        {
+            return Err(PageError::TooManyAttributes);
         }
         rest = after;
     }
@@ -66,6 +77,7 @@ struct Guard {
     saturated: Cell<bool>,
     /// How many start tags of each name were dropped and still await their end tag.
     dropped: RefCell<HashMap<LocalName, usize>>,
+    saw_token: Cell<bool>,
 }
 
 impl Guard {
@@ -104,6 +116,9 @@ impl TokenSink for Guard {
     type Handle = NodeId;
 
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<NodeId> {
+        if !matches!(token, Token::ParseError(_)) {
+            self.saw_token.set(true);
+        }
         let Token::TagToken(mut tag) = token else {
             return self.builder.process_token(token, line);
         };
