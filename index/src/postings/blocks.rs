@@ -6,6 +6,14 @@ use crate::codec::{Input, prefetch, u32_at};
 use crate::error::{Damage, Decoded, ensure};
 use std::ops::Range;
 
+/// Cache lines that usually hold a block's documents and counts, and those that hold its positions too.
+pub(super) const COUNT_LINES: usize = 4;
+pub(super) const POSITION_LINES: usize = 14;
+/// More blocks than this would push the first ones out of the cache.
+const MAX_PREFETCHED: usize = 512;
+/// How many blocks ahead a scan prefetches.
+const AHEAD: usize = 8;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Blocks<'a> {
     len: usize,
@@ -38,20 +46,27 @@ impl<'a> Blocks<'a> {
 
     /// Positions lie between the blocks' documents, so the processor cannot guess the stride.
     #[inline(always)]
-    fn prefetch_block(&self, block: usize) {
+    fn prefetch_block(&self, block: usize, lines: usize) {
         if let Some(skip) = self.skips.get(block) {
-            prefetch(
-                self.bytes
-                    .get(u32_at(skip, 4) as usize..)
-                    .unwrap_or_default(),
-                4,
-            );
+            let start = u32_at(skip, 4) as usize;
+            let end = self
+                .skips
+                .get(block + 1)
+                .map_or(self.bytes.len(), |next| u32_at(next, 4) as usize);
+            prefetch(self.bytes.get(start..end).unwrap_or_default(), lines);
         }
     }
 
+    /// Starts loading the first cache lines of every block that may hold one of these rising documents.
     #[inline(always)]
-    pub(super) fn prefetch(&self, doc: u32) {
-        self.prefetch_block(self.locate(doc));
+    pub(super) fn prefetch(&self, docs: &[u32], lines: usize) {
+        if docs.len() >= 2 * self.skips.len() {
+            return (0..self.skips.len().min(MAX_PREFETCHED))
+                .for_each(|block| self.prefetch_block(block, lines));
+        }
+        for &doc in docs.iter().take(MAX_PREFETCHED) {
+            self.prefetch_block(self.locate(doc), lines);
+        }
     }
 
     #[inline(always)]
@@ -71,9 +86,9 @@ pub(crate) struct Cursor<'a> {
     extra: Packed<'a>,
     titles: Packed<'a>,
     gaps: Input<'a>,
-    /// Running totals of the counts, worked out when positions are first wanted.
-    totals: [u32; RUN],
-    has_totals: bool,
+    /// Filled when positions are first wanted from the block.
+    unpacked_extra: [u32; RUN],
+    is_unpacked: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -88,8 +103,8 @@ impl<'a> Cursor<'a> {
             extra,
             titles,
             gaps,
-            totals: [0; RUN],
-            has_totals: false,
+            unpacked_extra: [0; RUN],
+            is_unpacked: false,
         }
     }
 
@@ -112,7 +127,7 @@ impl<'a> Cursor<'a> {
         }
         self.covers = before.map_or(0, |doc| doc.saturating_add(1))
             ..end.map_or(u32::MAX, |doc| doc.saturating_add(1));
-        (self.len, self.gaps, self.has_totals) = (len, input, false);
+        (self.len, self.gaps, self.is_unpacked) = (len, input, false);
         Ok(())
     }
 
@@ -121,7 +136,6 @@ impl<'a> Cursor<'a> {
     pub fn find(&mut self, doc: u32) -> Decoded<Option<usize>> {
         if !self.covers.contains(&doc) {
             let block = self.list.locate(doc).min(self.list.count() - 1);
-            self.list.prefetch_block(block + 1);
             self.load(block)?;
         }
         // Counting vectorises, and beats a binary search's chain of loads.
@@ -130,12 +144,33 @@ impl<'a> Cursor<'a> {
             .iter()
             .map(|&other| u32::from(other < doc))
             .sum::<u32>() as usize;
-        Ok((at < self.len && self.docs[at] == doc).then_some(at))
+        Ok(((at < self.len) & (self.docs[at % RUN] == doc)).then_some(at))
     }
 
+    /// Visits each of `docs` that the list holds, by its index there.
     #[inline(always)]
-    pub fn frequency(&self, at: usize) -> Frequency {
-        split(self.extra.get(at), self.titles.get(at))
+    pub(super) fn probe(
+        &mut self,
+        docs: &[u32],
+        mut visit: impl FnMut(usize, Frequency),
+    ) -> Decoded<()> {
+        let mut index = 0;
+        while let Some(&doc) = docs.get(index) {
+            match self.find(doc)? {
+                // The documents often came from this very list.
+                Some(0) if self.len == RUN && docs[index..].starts_with(&self.docs) => {
+                    let (mut extra, mut titles) = ([0; RUN], [0; RUN]);
+                    self.extra.unpack(&mut extra);
+                    self.titles.unpack(&mut titles);
+                    (0..RUN).for_each(|at| visit(index + at, split(extra[at], titles[at])));
+                    index += RUN - 1;
+                }
+                Some(at) => visit(index, split(self.extra.get(at), self.titles.get(at))),
+                None => {}
+            }
+            index += 1;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -145,15 +180,26 @@ impl<'a> Cursor<'a> {
         mut visit: impl FnMut(u32, Frequency),
     ) -> Decoded<()> {
         let (mut extra, mut titles) = ([0; RUN], [0; RUN]);
-        for block in self.list.locate(docs.start)..self.list.count() {
+        let first = self.list.locate(docs.start);
+        (first..first + AHEAD).for_each(|block| self.list.prefetch_block(block, COUNT_LINES));
+        for block in first..self.list.count() {
             self.load(block)?;
-            self.list.prefetch_block(block + 2);
+            self.list.prefetch_block(block + AHEAD, COUNT_LINES);
             self.extra.unpack(&mut extra);
             self.titles.unpack(&mut titles);
-            for at in 0..self.len.min(RUN) {
-                if docs.contains(&self.docs[at]) {
-                    visit(self.docs[at], split(extra[at], titles[at]));
-                }
+            let place = |doc: u32| self.docs[..self.len].partition_point(|&other| other < doc);
+            let start = if self.covers.start < docs.start {
+                place(docs.start)
+            } else {
+                0
+            };
+            let end = if self.covers.end > docs.end {
+                place(docs.end)
+            } else {
+                self.len
+            };
+            for at in start..end.min(RUN) {
+                visit(self.docs[at], split(extra[at], titles[at]));
             }
             if self.covers.end >= docs.end {
                 break;
@@ -186,18 +232,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// The rising positions of the document at this place, the text's marked with [`IN_TEXT`].
+    #[inline(always)]
     pub fn positions(&mut self, at: usize, positions: &mut Vec<u32>) -> Decoded<()> {
-        if !std::mem::replace(&mut self.has_totals, true) {
-            self.extra.unpack(&mut self.totals);
-            let mut total = 0u32;
-            for count in &mut self.totals[..self.len] {
-                total = total.wrapping_add(*count).wrapping_add(1);
-                *count = total;
-            }
+        if !std::mem::replace(&mut self.is_unpacked, true) {
+            self.extra.unpack(&mut self.unpacked_extra);
         }
-        let start = at.checked_sub(1).map_or(0, |before| self.totals[before]) as usize;
-        let (end, total) = (self.totals[at] as usize, self.totals[self.len - 1] as usize);
-        ensure(start < end && end <= total, TOO_FEW_POSITIONS.0)?;
+        // Over the whole array, so that it vectorises with no remainder.
+        let occurrences_before = |end: usize| {
+            let extras = (0..)
+                .zip(&self.unpacked_extra)
+                .map(|(at, &extra): (u32, _)| if at < end as u32 { extra } else { 0 });
+            extras.fold(end as u32, u32::wrapping_add) as usize
+        };
+        let (start, total) = (occurrences_before(at), occurrences_before(self.len));
+        let end = start + self.unpacked_extra[at] as usize + 1;
+        ensure(end <= total, TOO_FEW_POSITIONS.0)?;
         self.read_gaps(start..end, total, positions)?;
         let (mut position, in_title) = (0u32, self.titles.get(at) as usize);
         for (index, gap) in positions.iter_mut().enumerate() {
@@ -207,6 +256,7 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn read_gaps(&self, wanted: Range<usize>, total: usize, gaps: &mut Vec<u32>) -> Decoded<()> {
         gaps.clear();
         let mut input = self.gaps;
@@ -219,7 +269,9 @@ impl<'a> Cursor<'a> {
                 run.unpack(&mut values);
                 gaps.extend_from_slice(&values);
             } else {
-                gaps.extend(within.map(|index| run.get(index)));
+                for index in within {
+                    gaps.push(run.get(index));
+                }
             }
         }
         Ok(())

@@ -1,10 +1,9 @@
 //! One face for the three layouts of a stored list.
 
-use super::blocks::{Blocks, Cursor};
+use super::blocks::{Blocks, COUNT_LINES, Cursor, POSITION_LINES};
 use super::dense::Dense;
 use super::{Frequency, IN_TEXT, kind};
 use crate::codec::Input;
-use crate::codec::packing::RUN;
 use crate::error::{Decoded, ensure};
 use std::ops::Range;
 
@@ -118,14 +117,37 @@ impl<'a> List<'a> {
                 }
             }
             Layout::Blocks(blocks) => {
-                let mut cursor = Cursor::new(blocks);
-                for (index, &doc) in docs.iter().enumerate() {
-                    if let Some(at) = cursor.find(doc)? {
-                        visit(index, cursor.frequency(at));
-                    }
+                if docs.len() > FEW_DOCUMENTS {
+                    blocks.prefetch(docs, COUNT_LINES);
                 }
+                Cursor::new(blocks).probe(docs, visit)?;
             }
         }
+        Ok(())
+    }
+
+    /// Keeps those of `docs`, which rise, that the list holds.
+    #[inline(always)]
+    pub fn intersect(&self, docs: &mut Vec<u32>) -> Decoded<()> {
+        let mut cursor = match self.layout {
+            Layout::Blocks(blocks) => {
+                if docs.len() > FEW_DOCUMENTS {
+                    blocks.prefetch(docs, COUNT_LINES);
+                }
+                Some(Cursor::new(blocks))
+            }
+            _ => None,
+        };
+        let (slots, mut kept) = (&mut docs[..], 0);
+        for at in 0..slots.len() {
+            let doc = slots[at];
+            slots[kept] = doc;
+            kept += usize::from(match &mut cursor {
+                Some(cursor) => cursor.find(doc)?.is_some(),
+                None => self.frequency(doc)?.total() > 0,
+            });
+        }
+        docs.truncate(kept);
         Ok(())
     }
 
@@ -148,10 +170,8 @@ impl<'a> List<'a> {
         for list in lists.clone() {
             match &list.layout {
                 Layout::Dense(dense) => docs.iter().for_each(|&doc| dense.prefetch_row(doc)),
-                Layout::Blocks(blocks) if list.len as usize > RUN => {
-                    docs.iter().for_each(|&doc| blocks.prefetch(doc))
-                }
-                _ => {}
+                Layout::Blocks(blocks) => blocks.prefetch(docs, COUNT_LINES),
+                Layout::Single { .. } => {}
             }
         }
         for list in lists {
@@ -161,6 +181,15 @@ impl<'a> List<'a> {
         }
     }
 
+    /// Starts loading the positions of these rising documents.
+    #[inline(always)]
+    pub fn prefetch_positions(&self, docs: &[u32]) {
+        if let Layout::Blocks(blocks) = &self.layout {
+            blocks.prefetch(docs, POSITION_LINES);
+        }
+    }
+
+    #[inline(always)]
     pub fn positions(&self) -> PositionReader<'a> {
         let cursor = match self.layout {
             Layout::Blocks(blocks) if self.has_positions => Some(Cursor::new(blocks)),
@@ -173,7 +202,7 @@ impl<'a> List<'a> {
     }
 }
 
-/// With more documents than this, the waits within one list already overlap.
+/// With more documents than this, each list prefetches for itself when its turn comes.
 const FEW_DOCUMENTS: usize = 32;
 
 /// Fastest when asked about documents in rising order.

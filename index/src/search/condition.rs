@@ -8,7 +8,7 @@ use crate::Index;
 use crate::error::Result;
 use crate::term::{ALONE, Term};
 use memchr::memmem::Finder;
-use zici_analyzers::{Analyzer, Folds, is_cjk};
+use zici_analyzers::{Analyzer, is_cjk};
 
 pub(super) struct Condition<'q> {
     pub text: &'q str,
@@ -45,7 +45,7 @@ impl Key {
 }
 
 pub(super) enum Recheck {
-    Literal(Folds, Box<Finder<'static>>),
+    Literal(Box<Finder<'static>>),
     Phrase(Tokens),
 }
 
@@ -72,8 +72,8 @@ impl<'q> Condition<'q> {
         if !is_settled {
             index.require_store(|| format!("finding {text:?} exactly"))?;
         }
-        let recheck = (!is_settled)
-            .then(|| Recheck::Literal(traits.folds, Box::new(Finder::new(&needle).into_owned())));
+        let recheck =
+            (!is_settled).then(|| Recheck::Literal(Box::new(Finder::new(&needle).into_owned())));
         Ok(Some(Self {
             text,
             chains,
@@ -146,13 +146,10 @@ fn chain_of_run(run: &str) -> Vec<(u32, Key)> {
 }
 
 impl Recheck {
-    /// Whether one field meets the condition. `folded` is scratch space.
-    pub fn holds(&self, field: &str, analyzer: &dyn Analyzer, folded: &mut String) -> bool {
+    /// Whether one field meets the condition; a literal one looks at its `folded` form.
+    pub fn holds(&self, field: &str, folded: &str, analyzer: &dyn Analyzer) -> bool {
         match self {
-            Self::Literal(folds, finder) => {
-                folds.fold(field, folded);
-                finder.find(folded.as_bytes()).is_some()
-            }
+            Self::Literal(finder) => finder.find(folded.as_bytes()).is_some(),
             Self::Phrase(tokens) => {
                 let mut places: foldhash::HashMap<&str, Vec<u32>> =
                     tokens.iter().map(|(term, _)| (term, Vec::new())).collect();

@@ -79,7 +79,9 @@ impl Query<'_> {
                         .matcher(condition, segment, Some(vec![doc]))
                         .blame(path)?;
                     let mut docs = std::mem::take(&mut matcher.candidates);
-                    matcher.confirm(&mut docs).blame(path)?;
+                    let mut filter = self.filter(segment);
+                    filter.required.push(matcher);
+                    filter.retain(&mut docs).blame(path)?;
                     match (is_wanted, docs.is_empty()) {
                         (true, true) => reasons.push(format!("it lacks {}", condition.describe())),
                         (false, false) => reasons.push(format!(

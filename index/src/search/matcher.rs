@@ -3,21 +3,15 @@
 use super::condition::{Condition, Recheck};
 use crate::bitset::DocSet;
 use crate::error::Decoded;
-use crate::postings::{Frequency, List};
-use crate::segment::{IndexSegment, StoreReader};
+use crate::postings::List;
+use crate::segment::IndexSegment;
 use crate::term::Term;
-use rayon::prelude::*;
-use zici_analyzers::Analyzer;
 
 /// Scanning the words costs about as much as rechecking this many documents.
 const FEW_CANDIDATES: usize = 32;
-/// Documents that one thread rechecks at a time; fewer are not worth sharing out.
-const RECHECK_BATCH: usize = 256;
 
 pub(super) struct Matcher<'a> {
-    segment: &'a IndexSegment,
-    analyzer: &'a dyn Analyzer,
-    recheck: Option<&'a Recheck>,
+    pub recheck: Option<&'a Recheck>,
     /// Chains of more than one term, each rarest first.
     chains: Vec<Vec<(u32, List<'a>)>>,
     /// Rising, and a superset of the documents that meet the condition.
@@ -29,13 +23,10 @@ impl<'a> Matcher<'a> {
     pub fn new(
         condition: &'a Condition<'_>,
         segment: &'a IndexSegment,
-        analyzer: &'a dyn Analyzer,
         list_of: impl Fn(Term<'_>) -> Decoded<Option<List<'a>>>,
         mut within: Option<Vec<u32>>,
     ) -> Decoded<Self> {
         let mut matcher = Self {
-            segment,
-            analyzer,
             recheck: condition.recheck.as_ref(),
             chains: Vec::new(),
             candidates: Vec::new(),
@@ -52,14 +43,8 @@ impl<'a> Matcher<'a> {
             matcher.chains.push(lists);
         }
         matcher.chains.sort_unstable_by_key(|chain| chain[0].1.len);
-        let mut lists = matcher.chains.iter().flatten().map(|(_, list)| list);
-        if let Some(rarest) = lists.next() {
-            let mut docs = intersect(rarest, within, segment.documents())?;
-            List::prefetch(lists.clone(), &docs);
-            for list in lists {
-                docs = intersect(list, Some(docs), segment.documents())?;
-            }
-            within = Some(docs);
+        if !matcher.chains.is_empty() {
+            within = Some(intersect(&matcher.chains, within, segment.documents())?);
         }
         matcher.chains.retain(|chain| chain.len() > 1);
         // One letter is in most words, so their union would cost more than it saves.
@@ -94,56 +79,38 @@ impl<'a> Matcher<'a> {
         self.chains.is_empty() && self.recheck.is_none()
     }
 
-    /// Keeps those of the candidates `docs`, which rise, that meet the condition.
-    pub fn confirm(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        for chain in &self.chains {
-            keep_chained(chain, docs)?;
-        }
-        let Some(recheck) = self.recheck else {
-            return Ok(());
-        };
-        let recheck_batch = |docs: &[u32]| {
-            let (mut reader, mut folded, mut kept) =
-                (StoreReader::new(self.segment), String::new(), Vec::new());
-            for &doc in docs {
-                let fields = reader.get(doc)?;
-                if [fields.title, fields.text]
-                    .iter()
-                    .any(|field| recheck.holds(field, self.analyzer, &mut folded))
-                {
-                    kept.push(doc);
-                }
-            }
-            Ok(kept)
-        };
-        *docs = match docs.len() {
-            ..=RECHECK_BATCH => recheck_batch(docs)?,
-            _ => docs
-                .par_chunks(RECHECK_BATCH)
-                .map(recheck_batch)
-                .collect::<Decoded<Vec<_>>>()?
-                .concat(),
-        };
-        Ok(())
+    /// Keeps those of the candidates `docs`, which rise, that positions do not rule out.
+    pub fn confirm_positions(&self, docs: &mut Vec<u32>) -> Decoded<()> {
+        self.chains
+            .iter()
+            .try_for_each(|chain| keep_chained(chain, docs))
     }
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn intersect(list: &List, within: Option<Vec<u32>>, documents: u32) -> Decoded<Vec<u32>> {
-    let mut kept = vec![0; within.as_ref().map_or(list.len as usize, Vec::len)];
-    let (slots, mut len) = (&mut kept[..], 0);
-    let mut keep = |doc: u32, frequency: Frequency| {
-        if let Some(slot) = slots.get_mut(len) {
-            *slot = doc;
-            len += usize::from(frequency.total() > 0);
-        }
-    };
-    match within {
-        None => list.for_each(0..documents, keep)?,
-        Some(docs) => list.probe(&docs, |at, frequency| keep(docs[at], frequency))?,
+fn intersect(
+    chains: &[Vec<(u32, List)>],
+    within: Option<Vec<u32>>,
+    documents: u32,
+) -> Decoded<Vec<u32>> {
+    let mut lists = chains.iter().flatten().map(|(_, list)| list);
+    let mut docs = Vec::new();
+    if let Some(within) = within {
+        docs = within;
+    } else if let Some(rarest) = lists.next() {
+        docs.resize(rarest.len as usize, 0);
+        let mut slots = docs.iter_mut();
+        rarest.for_each(
+            0..documents,
+            #[inline(always)]
+            |doc, _| slots.next().map_or((), |slot| *slot = doc),
+        )?;
     }
-    kept.truncate(len);
-    Ok(kept)
+    List::prefetch(lists.clone(), &docs);
+    for list in lists {
+        list.intersect(&mut docs)?;
+    }
+    Ok(docs)
 }
 
 /// Keeps the documents where the chain's terms stand at their distances from one start.
@@ -153,6 +120,7 @@ fn keep_chained(chain: &[(u32, List)], docs: &mut Vec<u32>) -> Decoded<()> {
     let (mut starts, mut positions) =
         (Vec::<(u32, u32)>::with_capacity(64), Vec::with_capacity(64));
     for (place, (distance, list)) in chain.iter().enumerate() {
+        list.prefetch_positions(docs);
         let (mut reader, mut next, mut kept) = (list.positions(), 0, 0);
         for &doc in docs.iter() {
             reader.read(doc, &mut positions)?;

@@ -3,6 +3,7 @@
 mod candidates;
 mod condition;
 mod explain;
+mod filter;
 mod highlight;
 mod matcher;
 mod options;
@@ -22,13 +23,14 @@ use crate::error::{Blame, Decoded, Result};
 use crate::segment::StoreReader;
 use crate::term::Term;
 use condition::Condition;
+use filter::Filter;
 use highlight::Highlighter;
 use matcher::Matcher;
 use plan::Plan;
 use rank::Ranker;
 use scoring::Scorer;
 use std::time::Instant;
-use top::{Filter, Ranked, Top};
+use top::{Ranked, Top};
 
 impl Index {
     /// The best hits for a query. They do not depend on how the index is sharded or was built.
@@ -135,16 +137,23 @@ impl<'a> Query<'a> {
             Some(scored) => Ok(self.scorer.list(scored, number).copied()),
             None => segment.list(term),
         };
-        Matcher::new(condition, segment, &*self.index.analyzer, list_of, within)
+        Matcher::new(condition, segment, list_of, within)
+    }
+
+    /// A filter that so far lets everything through.
+    fn filter(&self, number: usize) -> Filter<'a, 'a> {
+        Filter {
+            segment: &self.index.segments[number],
+            number,
+            analyzer: &*self.index.analyzer,
+            folds: self.plan.traits.folds,
+            required: Vec::new(),
+            excluded: Vec::new(),
+        }
     }
 
     fn rank_segment(&self, number: usize, top: &mut Top<'a>) -> Decoded<()> {
-        let mut filter = Filter {
-            segment: &self.index.segments[number],
-            number,
-            required: Vec::new(),
-            excluded: Vec::new(),
-        };
+        let mut filter = self.filter(number);
         let mut within = None;
         for condition in &self.plan.required {
             let mut matcher = self.matcher(condition, number, within)?;

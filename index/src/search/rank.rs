@@ -5,8 +5,9 @@
 //! the common terms are only looked up for those still in the running, skipping every other block.
 
 use super::candidates::{Candidates, LANES};
+use super::filter::Filter;
 use super::scoring::Formula;
-use super::top::{Filter, Top};
+use super::top::Top;
 use crate::error::Decoded;
 use crate::postings::List;
 use std::cell::RefCell;

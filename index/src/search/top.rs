@@ -1,6 +1,6 @@
-//! The best hits so far, and the filters that a document passes to become one.
+//! The best hits so far.
 
-use super::matcher::Matcher;
+use super::filter::Filter;
 use crate::error::Decoded;
 use crate::segment::IndexSegment;
 use std::cmp::{Ordering, Reverse};
@@ -45,33 +45,6 @@ impl PartialEq for Ranked<'_> {
 }
 
 impl Eq for Ranked<'_> {}
-
-/// What a scored document of one segment must still pass.
-pub(super) struct Filter<'a, 'm> {
-    pub segment: &'a IndexSegment,
-    pub number: usize,
-    /// Only matchers that are not settled; scored documents are candidates of them all.
-    pub required: Vec<Matcher<'m>>,
-    pub excluded: Vec<Matcher<'m>>,
-}
-
-impl Filter<'_, '_> {
-    fn retain(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        self.required
-            .iter()
-            .try_for_each(|matcher| matcher.confirm(docs))?;
-        for matcher in &self.excluded {
-            let mut barred: Vec<u32> = docs
-                .iter()
-                .copied()
-                .filter(|doc| matcher.candidates.binary_search(doc).is_ok())
-                .collect();
-            matcher.confirm(&mut barred)?;
-            docs.retain(|doc| barred.binary_search(doc).is_err());
-        }
-        Ok(())
-    }
-}
 
 pub(super) struct Top<'a> {
     pub limit: usize,
