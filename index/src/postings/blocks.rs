@@ -138,12 +138,17 @@ impl<'a> Cursor<'a> {
             let block = self.list.locate(doc).min(self.list.count() - 1);
             self.load(block)?;
         }
-        // Counting vectorises, and beats a binary search's chain of loads.
-        let at = self
-            .docs
+        // Counting has no branches, and beats a binary search's chain of loads.
+        let rows = self.docs.as_chunks::<16>().0;
+        let row: usize = rows[..rows.len() - 1]
             .iter()
-            .map(|&other| u32::from(other < doc))
-            .sum::<u32>() as usize;
+            .map(|row| usize::from(row[15] < doc))
+            .sum();
+        let at = 16 * row
+            + rows[row]
+                .iter()
+                .map(|&other| u32::from(other < doc))
+                .sum::<u32>() as usize;
         Ok(((at < self.len) & (self.docs[at % RUN] == doc)).then_some(at))
     }
 

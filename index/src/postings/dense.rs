@@ -78,14 +78,23 @@ impl<'a> Dense<'a> {
         )
     }
 
-    /// All zero for a document without the term. No branch depends on that, as it is a coin toss.
+    /// Visits each of `docs` by its index, with a zero frequency if it lacks the term: no branch
+    /// depends on that, as it is a coin toss. Codes are asked for a batch ahead of being read.
     #[inline(always)]
-    pub fn frequency(&self, doc: u32) -> Frequency {
-        let (is_present, codes) = self.locate(doc);
-        self.decode(
-            doc,
-            codes.first().unwrap_or(&0) & u8::from(is_present).wrapping_neg(),
-        )
+    pub(super) fn probe(&self, docs: &[u32], mut visit: impl FnMut(usize, Frequency)) {
+        const BATCH: usize = 64;
+        let mut places = [&0u8; BATCH];
+        for (first, batch) in (0..).step_by(BATCH).zip(docs.chunks(BATCH)) {
+            for (place, &doc) in places.iter_mut().zip(batch) {
+                let (is_present, codes) = self.locate(doc);
+                *place =
+                    std::hint::select_unpredictable(is_present, codes.first().unwrap_or(&0), &0);
+                prefetch(std::slice::from_ref(place), 1);
+            }
+            for (at, (&doc, &&code)) in batch.iter().zip(&places).enumerate() {
+                visit(first + at, self.decode(doc, code));
+            }
+        }
     }
 
     #[inline(always)]
@@ -111,6 +120,16 @@ impl<'a> Dense<'a> {
 
     #[cold]
     fn exception(&self, doc: u32) -> Frequency {
+        // Exceptions are spread evenly, so start loading the search's last steps at once.
+        let guess = (u64::from(doc) * self.exceptions.len() as u64
+            / (64 * self.rows.len() as u64).max(1)) as usize;
+        prefetch(
+            self.exceptions
+                .get(guess.saturating_sub(24)..)
+                .unwrap_or_default()
+                .as_flattened(),
+            9,
+        );
         let at = self
             .exceptions
             .partition_point(|entry| u32_at(entry, 0) < doc);

@@ -111,11 +111,7 @@ impl<'a> List<'a> {
                     visit(index, frequency);
                 }
             }
-            Layout::Dense(dense) => {
-                for (index, &doc) in docs.iter().enumerate() {
-                    visit(index, dense.frequency(doc));
-                }
-            }
+            Layout::Dense(dense) => dense.probe(docs, visit),
             Layout::Blocks(blocks) => {
                 if docs.len() > FEW_DOCUMENTS {
                     blocks.prefetch(docs, COUNT_LINES);
@@ -129,23 +125,20 @@ impl<'a> List<'a> {
     /// Keeps those of `docs`, which rise, that the list holds.
     #[inline(always)]
     pub fn intersect(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        let mut cursor = match self.layout {
-            Layout::Blocks(blocks) => {
-                if docs.len() > FEW_DOCUMENTS {
-                    blocks.prefetch(docs, COUNT_LINES);
-                }
-                Some(Cursor::new(blocks))
-            }
-            _ => None,
+        let Layout::Blocks(blocks) = self.layout else {
+            let mut is_held = vec![false; docs.len()];
+            self.probe(docs, |at, frequency| is_held[at] = frequency.total() > 0)?;
+            let mut is_held = is_held.into_iter();
+            docs.retain(|_| is_held.next() == Some(true));
+            return Ok(());
         };
-        let (slots, mut kept) = (&mut docs[..], 0);
+        if docs.len() > FEW_DOCUMENTS {
+            blocks.prefetch(docs, COUNT_LINES);
+        }
+        let (mut cursor, slots, mut kept) = (Cursor::new(blocks), &mut docs[..], 0);
         for at in 0..slots.len() {
-            let doc = slots[at];
-            slots[kept] = doc;
-            kept += usize::from(match &mut cursor {
-                Some(cursor) => cursor.find(doc)?.is_some(),
-                None => self.frequency(doc)?.total() > 0,
-            });
+            slots[kept] = slots[at];
+            kept += usize::from(cursor.find(slots[kept])?.is_some());
         }
         docs.truncate(kept);
         Ok(())

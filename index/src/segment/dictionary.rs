@@ -5,7 +5,7 @@ use super::{IndexSegment, partition_point};
 use crate::codec::{Input, prefetch, u32_at, u64_at};
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::List;
-use crate::term::Term;
+use crate::term::{ALONE, Term};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
@@ -162,10 +162,18 @@ impl IndexSegment {
     /// Each step of a lookup waits for memory, so all terms take each step together.
     pub fn lists(&self, terms: &[Term<'_>]) -> Decoded<Vec<Option<List<'_>>>> {
         let mut groups = Vec::with_capacity(terms.len());
+        // A single character is first in its group, and its list is too long to load ahead.
+        let lines = |term, usual| {
+            if matches!(term, Term::Gram(_, ALONE)) {
+                1
+            } else {
+                usual
+            }
+        };
         for &term in terms {
             groups.push(
                 self.group_for(term)?
-                    .inspect(|group| prefetch(group.index.as_flattened(), 16)),
+                    .inspect(|group| prefetch(group.index.as_flattened(), lines(term, 16))),
             );
         }
         let mut blocks = Vec::with_capacity(terms.len());
@@ -179,7 +187,11 @@ impl IndexSegment {
         for (&term, block) in terms.iter().zip(blocks) {
             let extent = block.map(|block| block.find(term)).transpose()?.flatten();
             let bytes = extent.map(|extent| self.pages.bytes(extent.offset, extent.bytes));
-            found.push(bytes.transpose()?.inspect(|bytes| prefetch(bytes, 6)));
+            found.push(
+                bytes
+                    .transpose()?
+                    .inspect(|bytes| prefetch(bytes, lines(term, 6))),
+            );
         }
         let mut lists = Vec::with_capacity(terms.len());
         for bytes in found {
@@ -206,6 +218,9 @@ impl IndexSegment {
     fn block_for(&self, term: Term<'_>, group: Option<Group<'_>>) -> Decoded<Option<Block<'_>>> {
         match (term, group) {
             (Term::Gram(..), None) => Ok(None),
+            (Term::Gram(_, ALONE), Some(group)) if !group.index.is_empty() => {
+                self.gram_block(&group, 0).map(Some)
+            }
             (Term::Gram(_, second), Some(group)) => {
                 let after = group
                     .index
