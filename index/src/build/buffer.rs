@@ -89,6 +89,7 @@ impl ShardBuffer {
             move || drop(chunks),
         );
         let mut segment = IndexSegment::open(dir, entry?)?;
+        segment.release();
         for same_id in id_order.chunk_by(|&a, &b| table.id(a) == table.id(b)) {
             let latest = same_id.iter().max_by_key(|&&doc| sequence[doc as usize]);
             for doc in same_id {

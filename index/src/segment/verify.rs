@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 
 /// Far above what a document may hold, and low enough that no sum of two overflows.
 const LIMIT: u32 = 1 << 30;
-/// Lists read between two releases of the segment's memory.
-const RELEASE_EVERY: u64 = 1 << 16;
+/// Bytes read between two releases of the segment's memory.
+const RELEASE_BYTES: usize = 32 << 20;
 
 impl IndexSegment {
     /// Visits a list's documents, each proved to exist, to be in order and to have sane counts.
@@ -47,7 +47,7 @@ impl IndexSegment {
         self.verify_checksums()?;
         self.verify_documents(shard, shards, stored)
             .blame(&self.path)?;
-        let mut terms = 0u64;
+        let (mut terms, mut unreleased) = (0u64, 0);
         merged_terms(
             &[self],
             |term| term,
@@ -67,8 +67,10 @@ impl IndexSegment {
                 )
                 .blame(&self.path)?;
                 terms += 1;
-                if terms.is_multiple_of(RELEASE_EVERY) {
+                unreleased += holders[0].1.bytes as usize;
+                if unreleased > RELEASE_BYTES {
                     self.release();
+                    unreleased = 0;
                 }
                 Ok(ControlFlow::Continue(()))
             },
@@ -77,14 +79,18 @@ impl IndexSegment {
     }
 
     fn verify_documents(&self, shard: usize, shards: usize, stored: bool) -> Decoded<()> {
-        let mut reader = StoreReader::new(self);
+        let (mut reader, mut unreleased) = (StoreReader::new(self), 0);
         let totals = (0..self.documents()).map(|doc| {
             ensure(
                 shard_of(self.id_text(doc)?, shards) == shard,
                 "a document is in the wrong shard",
             )?;
             if stored {
-                reader.get(doc)?;
+                unreleased += reader.get(doc)?.text.len();
+            }
+            if unreleased > RELEASE_BYTES {
+                self.release();
+                unreleased = 0;
             }
             self.row(doc)
                 .map(|row| Totals::of_document(row.text_tokens, row.title_tokens))

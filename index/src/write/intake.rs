@@ -48,6 +48,10 @@ impl Worker {
                 shared.threads,
             )?;
             shared.used.fetch_add(memory, Relaxed);
+            // A builder keeps its buffers for the next chunk, which many builders cannot afford.
+            if shared.buffers.len() > 1 {
+                *builder = ChunkBuilder::default();
+            }
         }
         Ok(())
     }
