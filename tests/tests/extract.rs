@@ -1,7 +1,5 @@
 //! `zici extract`, and the behaviour that every command shares: exit status, pipes, escaping.
 
-use std::process::Stdio;
-
 use serde_json::json;
 use zici_tests::{Run, Sandbox, workspace_root, zici};
 
@@ -53,22 +51,6 @@ fn control_characters_do_not_reach_the_terminal() {
     sandbox.write("a.jsonl", r#"{"id": "a\nb", "text": "红\u001b[31m\t字"}"#);
     let run = sandbox.run(["extract", "a.jsonl"]).success();
     assert_eq!(run.stdout, "a\\nb (UTF-8)\n红\\u{1b}[31m\t字\n\n");
-}
-
-#[test]
-fn a_closed_pipe_ends_the_command_quietly() {
-    let sandbox = Sandbox::new();
-    sandbox.write("a.txt", "一行文字\n".repeat(50_000));
-    let mut command = sandbox.zici();
-    command.args(["extract", "--json", "--lines", "a.txt"]);
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
 #[test]

@@ -120,7 +120,7 @@ fn records(count: usize) -> String {
             sentence(n).repeat(if n == 309 { 900 } else { 1 })
         ),
         ..30 => format!("{{\"text\":\"{}\"}}\n", sentence(n)),
-        ..50 => format!(
+        30..50 => format!(
             "{{\"id\":\"again{}\",\"text\":\"第{n}版{}\"}}\n",
             n % 37,
             sentence(n)

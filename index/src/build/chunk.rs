@@ -18,7 +18,6 @@ const MAX_DOCUMENTS: u32 = 1 << (SECOND_SHIFT - POSITION_BITS - 1);
 
 /// Enough to fill two huge pages, and few enough to be sorted in the cache.
 const FULL_TOKENS: usize = 1 << 19;
-const FULL_BYTES: usize = 12 << 20;
 
 #[inline(always)]
 pub(super) fn second_character(token: u64) -> u32 {
@@ -66,15 +65,15 @@ impl ChunkBuilder {
         self.sequence.is_empty()
     }
 
-    /// A thread has a builder for each shard, and they share its memory.
-    pub fn is_full(&self, shards: usize) -> bool {
-        let memory = 12 * self.keys.len()
+    pub fn memory(&self) -> usize {
+        12 * self.keys.len()
             + 4 * self.vocabulary.words.memory()
             + self.table.memory()
-            + self.store.memory();
-        self.keys.len() >= FULL_TOKENS
-            || self.table.len() == MAX_DOCUMENTS
-            || memory >= FULL_BYTES / shards
+            + self.store.memory()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.keys.len() >= FULL_TOKENS || self.table.len() == MAX_DOCUMENTS
     }
 
     /// Adds the document or, on an error, nothing.

@@ -10,6 +10,8 @@ use zici_analyzers::Analyzer;
 
 const MAX_DOCUMENT_BYTES: usize = 1 << 30;
 const MAX_ID_BYTES: usize = 1 << 16;
+/// What a thread's builders, one for each shard, may hold together.
+const MAX_UNSEALED: usize = 12 << 20;
 
 /// What a thread keeps from one batch to the next.
 pub(super) struct Worker {
@@ -17,7 +19,7 @@ pub(super) struct Worker {
     workspace: Workspace,
     pub claims: Vec<Claim>,
     pub bytes: u64,
-    /// Content waiting in the builders, which a tiny budget must not overlook.
+    /// The memory of all the builders.
     unsealed_bytes: usize,
 }
 
@@ -33,14 +35,19 @@ impl Worker {
         }
     }
 
+    /// Also frees the builders' buffers, of which many shards would keep too many.
     pub fn seal_all(&mut self, shared: &Shared<'_>) -> Result<()> {
-        self.unsealed_bytes = 0;
-        (0..self.builders.len()).try_for_each(|shard| self.seal(shard, shared))
+        for shard in 0..self.builders.len() {
+            self.seal(shard, shared)?;
+            self.builders[shard] = ChunkBuilder::default();
+        }
+        Ok(())
     }
 
     fn seal(&mut self, shard: usize, shared: &Shared<'_>) -> Result<()> {
         let builder = &mut self.builders[shard];
         if !builder.is_empty() {
+            self.unsealed_bytes = self.unsealed_bytes.saturating_sub(builder.memory());
             let memory = shared.buffers[shard].absorb(
                 shared.dir,
                 builder,
@@ -48,10 +55,6 @@ impl Worker {
                 shared.threads,
             )?;
             shared.used.fetch_add(memory, Relaxed);
-            // A builder keeps its buffers for the next chunk, which many builders cannot afford.
-            if shared.buffers.len() > 1 {
-                *builder = ChunkBuilder::default();
-            }
         }
         Ok(())
     }
@@ -107,19 +110,21 @@ impl Intake<'_> {
             .claim(shard, document.id, hash, self.sequence)?;
         if !claim.is_some_and(|claim| claim.is_unchanged) {
             let store = shared.store.then_some(&mut worker.workspace);
-            worker.builders[shard]
-                .add(document, (self.sequence, hash), shared.analyzer, store)
-                .map_err(refuse)?;
-            worker.unsealed_bytes += document.content_bytes() + 1;
+            let builder = &mut worker.builders[shard];
+            let before = builder.memory();
+            let added = builder.add(document, (self.sequence, hash), shared.analyzer, store);
+            worker.unsealed_bytes =
+                (worker.unsealed_bytes + builder.memory()).saturating_sub(before);
+            added.map_err(refuse)?;
         }
         worker.bytes += document.content_bytes() as u64;
         if let Some(claim) = claim {
             worker.claims.push(claim);
             shared.used.fetch_add(3 * size_of::<Claim>(), Relaxed);
         }
-        let sealed = if worker.unsealed_bytes >= shared.budget / 2 {
+        let sealed = if worker.unsealed_bytes >= MAX_UNSEALED.min(shared.budget) {
             worker.seal_all(shared)
-        } else if worker.builders[shard].is_full(shared.buffers.len()) {
+        } else if worker.builders[shard].is_full() {
             worker.seal(shard, shared)
         } else {
             Ok(())
