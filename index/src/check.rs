@@ -68,6 +68,7 @@ pub fn check(dir: impl AsRef<Path>) -> Result<CheckReport> {
 type Findings = (usize, u64, Vec<IndexError>);
 
 fn examine(dir: &Path, manifest: &Manifest) -> Findings {
+    let analyzer = AnalyzerRecord::read(dir, &manifest.analyzer);
     let shards = manifest.shards.iter().enumerate();
     let entries: Vec<_> = shards
         .flat_map(|(shard, entries)| entries.iter().map(move |entry| (shard, entry)))
@@ -84,9 +85,11 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
             },
         )
         .and_then(|segment| {
-            match unreadable {
-                None => segment.verify(shard, manifest.shards.len(), manifest.stored)?,
-                Some(_) => segment.verify_checksums()?,
+            match (&analyzer, &unreadable) {
+                (Ok(analyzer), None) => {
+                    segment.verify(manifest, shard, analyzer.is_plain_hybrid())?
+                }
+                _ => segment.verify_checksums()?,
             }
             Ok(u64::from(segment.live_documents()))
         });
@@ -101,6 +104,6 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
     let errors = verdicts
         .into_iter()
         .filter_map(Result::err)
-        .chain(AnalyzerRecord::read(dir, &manifest.analyzer).err());
+        .chain(analyzer.err());
     (manifest.files().count() + 2, documents, errors.collect())
 }

@@ -8,6 +8,11 @@ pub(crate) const GRAM_CHARACTERS: std::ops::Range<u32> = 0x1100..1 << 18;
 /// The second half of a gram that has one character.
 pub(crate) const ALONE: u32 = 0;
 
+/// Whether plain `hybrid` keeps this character's counts without positions.
+pub(crate) fn is_cjk_code(code: u32) -> bool {
+    char::from_u32(code).is_some_and(zici_analyzers::is_cjk)
+}
+
 /// Ordered as a segment stores them: grams, then words, each in byte order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Term<'a> {

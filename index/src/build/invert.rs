@@ -6,7 +6,7 @@ use super::vocabulary::prefix;
 use crate::error::Result;
 use crate::postings::{Occurrence, Positions, Postings};
 use crate::segment::{SegmentWriter, TermWriter};
-use crate::term::{ALONE, Term};
+use crate::term::{ALONE, Term, is_cjk_code};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -177,8 +177,7 @@ impl Inversion<'_> {
                     .map(|&token| second_character(token)),
             );
         }
-        let is_implied =
-            self.implies_characters && char::from_u32(first).is_some_and(zici_analyzers::is_cjk);
+        let is_implied = self.implies_characters && is_cjk_code(first);
         if is_implied {
             postings.collect(occurrences, Positions::Dropped);
             terms.push(Term::Gram(first, ALONE), postings);

@@ -25,6 +25,10 @@ impl AnalyzerRecord {
         }
     }
 
+    pub fn is_plain_hybrid(&self) -> bool {
+        matches!(self, Self::BuiltIn(config) if config.is_plain_hybrid())
+    }
+
     pub fn write(&self, dir: &Path) -> Result<FileEntry> {
         let json = serde_json::to_vec(self)
             .map_err(std::io::Error::from)

@@ -163,6 +163,16 @@ impl IndexSegment {
             .map(StoreBlock::decode)
     }
 
+    /// As [`store_block_of`](Self::store_block_of), for the document that follows the last block read.
+    pub fn store_block_from(&self, first_doc: u32) -> Decoded<(StoreBlock, &[u8])> {
+        let (block, bytes) = self.store_block_of(first_doc)?;
+        ensure(
+            block.first_doc == first_doc,
+            "blocks of stored text overlap",
+        )?;
+        Ok((block, bytes))
+    }
+
     /// The block that holds a document, and its compressed bytes.
     pub fn store_block_of(&self, doc: u32) -> Decoded<(StoreBlock, &[u8])> {
         let blocks = self.section_len(Section::StoreIndex) / StoreBlock::BYTES;

@@ -1,10 +1,11 @@
 //! Is a segment's structure sound? Checksums catch accidents; this catches a faulty writer.
 
 use super::{IndexSegment, StoreReader, Totals, merged_terms};
+use crate::directory::Manifest;
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::{Frequency, List};
 use crate::shard_of;
-use crate::term::{ALONE, GRAM_CHARACTERS, Term};
+use crate::term::{ALONE, GRAM_CHARACTERS, Term, is_cjk_code};
 use std::ops::ControlFlow;
 
 /// Far above what a document may hold, and low enough that no sum of two overflows.
@@ -42,17 +43,30 @@ impl IndexSegment {
         self.pages.verify_all().blame(&self.path)
     }
 
-    /// Checks everything; the segment belongs to shard number `shard` of `shards`.
-    pub fn verify(&self, shard: usize, shards: usize, stored: bool) -> Result<()> {
+    /// Checks everything; the segment belongs to shard number `shard` of the manifest.
+    pub fn verify(
+        &self,
+        manifest: &Manifest,
+        shard: usize,
+        implies_characters: bool,
+    ) -> Result<()> {
         self.verify_checksums()?;
-        self.verify_documents(shard, shards, stored)
+        self.verify_documents(shard, manifest.shards.len(), manifest.stored)
             .blame(&self.path)?;
         let (mut terms, mut unreleased) = (0u64, 0);
         merged_terms(
             &[self],
             |term| term,
             |term, holders| {
-                self.visit_checked(&self.list_at(holders[0].1).blame(&self.path)?, |_, _, _| {})?;
+                let list = self.list_at(holders[0].1).blame(&self.path)?;
+                self.visit_checked(&list, |_, _, _| {})?;
+                let is_implied = implies_characters
+                    && matches!(term, Term::Gram(only, ALONE) if is_cjk_code(only));
+                ensure(
+                    list.has_positions != is_implied,
+                    "a list has the wrong layout for its term",
+                )
+                .blame(&self.path)?;
                 let is_character =
                     |code| GRAM_CHARACTERS.contains(&code) && char::from_u32(code).is_some();
                 let is_text = match term {
@@ -80,12 +94,16 @@ impl IndexSegment {
 
     fn verify_documents(&self, shard: usize, shards: usize, stored: bool) -> Decoded<()> {
         let (mut reader, mut unreleased) = (StoreReader::new(self), 0);
+        let mut block_end = 0;
         let totals = (0..self.documents()).map(|doc| {
             ensure(
                 shard_of(self.id_text(doc)?, shards) == shard,
                 "a document is in the wrong shard",
             )?;
             if stored {
+                if doc == block_end {
+                    block_end = self.store_block_from(doc)?.0.docs().end;
+                }
                 unreleased += reader.get(doc)?.text.len();
             }
             if unreleased > RELEASE_BYTES {

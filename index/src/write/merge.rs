@@ -1,6 +1,6 @@
 //! Several segments to one, without their deleted documents. It needs no stored text.
 
-use crate::error::{Blame, Damage, Result, ensure};
+use crate::error::{Blame, Result, ensure};
 use crate::postings::Postings;
 use crate::segment::{
     Compressor, DocumentTable, IndexSegment, SegmentWriter, StoreBlock, StoreReader, StoreWriter,
@@ -94,10 +94,7 @@ fn merge_store(
     for source in sources {
         let (mut reader, mut next, mut read) = (StoreReader::new(source), 0, 0);
         while next < source.documents() {
-            let (block, bytes) = source.store_block_of(next).blame(&source.path)?;
-            if block.first_doc != next {
-                return Err(Damage("blocks of stored text overlap")).blame(&source.path);
-            }
+            let (block, bytes) = source.store_block_from(next).blame(&source.path)?;
             let live = block.docs().filter(|&doc| !source.deleted.contains(doc));
             if block.is_full() && live.clone().count() == block.docs().len() {
                 store.copy(block, bytes, &mut compressor).blame(dir)?;

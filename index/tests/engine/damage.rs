@@ -98,6 +98,27 @@ fn wrong_bytes_under_right_checksums_never_panic() {
 }
 
 #[test]
+fn a_list_that_has_lost_its_positions_is_reported() {
+    let docs = ["a", "b"].map(|id| Doc::new(id, "w"));
+    let mut options = WriteOptions::default();
+    options.store = false;
+    let (_, dir) = build("whitespace", &docs, &options);
+    edit_segment(dir.path(), |body| {
+        // Two documents with positions, and three widths of zero.
+        let list = body
+            .windows(4)
+            .position(|bytes| bytes == [0x09, 0, 0, 0])
+            .unwrap();
+        body[list] = 0x0a;
+    });
+    assert!(
+        check(&dir).unwrap().damaged[0]
+            .problem
+            .contains("wrong layout")
+    );
+}
+
+#[test]
 fn each_of_several_damaged_files_is_named() {
     let dir = sample();
     let data: Vec<String> = file_names(dir.path())
