@@ -34,13 +34,19 @@ enum Action {
     /// Add a topic, or change one
     Add(Box<add::Args>),
     /// Show the topics, and what each is doing
+    #[command(after_help = "Example:
+  zici topic list --json")]
     List,
     /// Delete a topic with its index and WARC files
+    #[command(after_help = "Example:
+  zici topic remove 新能源")]
     Remove {
         /// The topic's name
         name: String,
     },
     /// Crawl a topic now, or resume its crawl, and then index it
+    #[command(after_help = "Example:
+  zici topic run 新能源 --home topics/")]
     Run {
         /// The topic's name
         name: String,
