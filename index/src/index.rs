@@ -206,10 +206,8 @@ impl Index {
                 for &(number, extent) in holders {
                     let segment = segments[number];
                     let list = segment.list_at(extent).blame(&segment.path)?;
-                    list.for_each(0..segment.documents(), |doc, frequency| {
-                        docs.push((doc, frequency.total()))
-                    })
-                    .blame(&segment.path)?;
+                    list.for_each(|doc, frequency| docs.push((doc, frequency.total())))
+                        .blame(&segment.path)?;
                     for (doc, count) in docs
                         .drain(..)
                         .filter(|&(doc, _)| !segment.deleted.contains(doc))

@@ -71,11 +71,20 @@ pub(crate) fn u32_at(bytes: &[u8], at: usize) -> u32 {
 
 #[inline(always)]
 fn padded<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
-    let rest = bytes.get(at..).unwrap_or_default();
-    match rest.first_chunk() {
+    match bytes
+        .get(at..at.wrapping_add(N))
+        .and_then(<[u8]>::first_chunk)
+    {
         Some(whole) => *whole,
-        None => std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0)),
+        None => near_end(bytes, at),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn near_end<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    let rest = bytes.get(at..).unwrap_or_default();
+    std::array::from_fn(|index| rest.get(index).copied().unwrap_or(0))
 }
 
 /// Asks the processor to start loading the first cache lines of the bytes, so that waits overlap.

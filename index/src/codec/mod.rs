@@ -1,6 +1,7 @@
 //! Integers to bytes and back. Fixed-width integers are little-endian; varints are LEB128.
 
 mod input;
+pub(crate) mod lanes;
 mod output;
 pub(crate) mod packing;
 

@@ -1,9 +1,10 @@
 //! Reads a list stored as blocks of 128 documents, decoding only the blocks that are asked about.
 
-use super::{Frequency, IN_TEXT};
+use super::{Columns, Frequency};
+use crate::codec::lanes::LANES;
 use crate::codec::packing::{Packed, RUN};
 use crate::codec::{Input, prefetch, u32_at};
-use crate::error::{Damage, Decoded, ensure};
+use crate::error::{Damage, Decoded};
 use std::ops::Range;
 
 /// Cache lines that usually hold a block's documents and counts, and those that hold its positions too.
@@ -40,7 +41,7 @@ impl<'a> Blocks<'a> {
 
     /// The first block that may hold `doc` or a later document.
     #[inline(always)]
-    fn locate(&self, doc: u32) -> usize {
+    pub(super) fn locate(&self, doc: u32) -> usize {
         self.skips.partition_point(|skip| u32_at(skip, 0) < doc)
     }
 
@@ -70,213 +71,156 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline(always)]
-    fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.len.div_ceil(RUN)
     }
-}
-
-/// One decoded block. It can be asked about documents in any order, and is fastest in rising order.
-pub(crate) struct Cursor<'a> {
-    list: Blocks<'a>,
-    /// The documents that the block answers for, whether it holds them or not.
-    covers: Range<u32>,
-    len: usize,
-    /// Padded with `u32::MAX`, so that searching needs no length.
-    docs: [u32; RUN],
-    extra: Packed<'a>,
-    titles: Packed<'a>,
-    gaps: Input<'a>,
-    /// Filled when positions are first wanted from the block.
-    unpacked_extra: [u32; RUN],
-    is_unpacked: bool,
-}
-
-impl<'a> Cursor<'a> {
-    #[inline(always)]
-    pub(super) fn new(list: Blocks<'a>) -> Self {
-        let (extra, titles, gaps) = Default::default();
-        Self {
-            list,
-            covers: 0..0,
-            len: 0,
-            docs: [u32::MAX; RUN],
-            extra,
-            titles,
-            gaps,
-            unpacked_extra: [0; RUN],
-            is_unpacked: false,
-        }
-    }
 
     #[inline(always)]
-    fn load(&mut self, block: usize) -> Decoded<()> {
-        let skip = |block: usize, field| self.list.skips.get(block).map(|skip| u32_at(skip, field));
-        let before = skip(block.wrapping_sub(1), 0);
-        let is_last = block + 1 == self.list.count();
-        let end = if is_last { None } else { skip(block, 0) };
-        let len = RUN.min(self.list.len - block * RUN);
-        let mut input = Input(self.list.bytes);
+    pub(super) fn block(&self, block: usize) -> Decoded<Block<'a>> {
+        let skip = |block: usize, field| self.skips.get(block).map(|skip| u32_at(skip, field));
+        let len = RUN.min(self.len - block * RUN);
+        let mut input = Input(self.bytes);
         input.take(skip(block, 4).unwrap_or(0) as usize)?;
         let widths = u16::from_le_bytes(input.array()?);
         let mut run = |shift: u16| Packed::read(&mut input, len, (widths >> shift & 31) as u8);
-        let skipped = run(0)?;
-        (self.extra, self.titles) = (run(5)?, run(10)?);
-        skipped.unpack_rising(before, &mut self.docs);
-        if len < self.len {
-            self.docs[len..].fill(u32::MAX);
-        }
-        self.covers = before.map_or(0, |doc| doc.saturating_add(1))
-            ..end.map_or(u32::MAX, |doc| doc.saturating_add(1));
-        (self.len, self.gaps, self.is_unpacked) = (len, input, false);
-        Ok(())
+        Ok(Block {
+            len,
+            before: skip(block.wrapping_sub(1), 0),
+            last: skip(block, 0).filter(|_| block + 1 < self.count()),
+            skipped: run(0)?,
+            extra: run(5)?,
+            titles: run(10)?,
+            gaps: input,
+        })
     }
 
-    /// Moves to the document's block and gives its place there, if the list holds it.
+    /// Visits the blocks that may hold any of these documents.
     #[inline(always)]
-    pub fn find(&mut self, doc: u32) -> Decoded<Option<usize>> {
-        if !self.covers.contains(&doc) {
-            let block = self.list.locate(doc).min(self.list.count() - 1);
-            self.load(block)?;
-        }
-        // Counting has no branches, and beats a binary search's chain of loads.
-        let rows = self.docs.as_chunks::<16>().0;
-        let row: usize = rows[..rows.len() - 1]
-            .iter()
-            .map(|row| usize::from(row[15] < doc))
-            .sum();
-        let at = 16 * row
-            + rows[row]
-                .iter()
-                .map(|&other| u32::from(other < doc))
-                .sum::<u32>() as usize;
-        Ok(((at < self.len) & (self.docs[at % RUN] == doc)).then_some(at))
-    }
-
-    /// Visits each of `docs` that the list holds, by its index there.
-    #[inline(always)]
-    pub(super) fn probe(
-        &mut self,
-        docs: &[u32],
-        mut visit: impl FnMut(usize, Frequency),
-    ) -> Decoded<()> {
-        let mut index = 0;
-        while let Some(&doc) = docs.get(index) {
-            match self.find(doc)? {
-                // The documents often came from this very list.
-                Some(0) if self.len == RUN && docs[index..].starts_with(&self.docs) => {
-                    let (mut extra, mut titles) = ([0; RUN], [0; RUN]);
-                    self.extra.unpack(&mut extra);
-                    self.titles.unpack(&mut titles);
-                    (0..RUN).for_each(|at| visit(index + at, split(extra[at], titles[at])));
-                    index += RUN - 1;
-                }
-                Some(at) => visit(index, split(self.extra.get(at), self.titles.get(at))),
-                None => {}
-            }
-            index += 1;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    pub(super) fn for_each(
-        &mut self,
-        docs: Range<u32>,
-        mut visit: impl FnMut(u32, Frequency),
-    ) -> Decoded<()> {
-        let (mut extra, mut titles) = ([0; RUN], [0; RUN]);
-        let first = self.list.locate(docs.start);
-        (first..first + AHEAD).for_each(|block| self.list.prefetch_block(block, COUNT_LINES));
-        for block in first..self.list.count() {
-            self.load(block)?;
-            self.list.prefetch_block(block + AHEAD, COUNT_LINES);
-            self.extra.unpack(&mut extra);
-            self.titles.unpack(&mut titles);
-            let place = |doc: u32| self.docs[..self.len].partition_point(|&other| other < doc);
-            let start = if self.covers.start < docs.start {
-                place(docs.start)
-            } else {
-                0
-            };
-            let end = if self.covers.end > docs.end {
-                place(docs.end)
-            } else {
-                self.len
-            };
-            for at in start..end.min(RUN) {
-                visit(self.docs[at], split(extra[at], titles[at]));
-            }
-            if self.covers.end >= docs.end {
+    pub(super) fn scan(&self, docs: Range<u32>, mut visit: impl FnMut(&Block<'a>)) -> Decoded<()> {
+        let first = self.locate(docs.start);
+        (first..first + AHEAD).for_each(|block| self.prefetch_block(block, COUNT_LINES));
+        for number in first..self.count() {
+            self.prefetch_block(number + AHEAD, COUNT_LINES);
+            let block = self.block(number)?;
+            visit(&block);
+            if block.covers().end >= docs.end {
                 break;
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
+    pub(super) fn read_window(&self, window: Range<u32>, columns: &mut Columns) -> Decoded<()> {
+        columns.len = 0;
+        self.scan(
+            window.clone(),
+            #[inline(always)]
+            |block| {
+                let [docs, text, title] = columns.run_at(columns.len);
+                block.documents(docs);
+                block.counts(text, title);
+                columns.len += block.len;
+            },
+        )?;
+        let place = |docs: &[u32], doc| docs.partition_point(|&other| other < doc);
+        if columns.docs().last().is_some_and(|&doc| doc >= window.end) {
+            columns.len = place(columns.docs(), window.end);
+        }
+        if columns
+            .docs()
+            .first()
+            .is_some_and(|&doc| doc < window.start)
+        {
+            columns.drop_first(place(columns.docs(), window.start));
+        }
+        Ok(())
+    }
+
     /// Visits every document with its position gaps.
     pub(super) fn for_each_with_gaps(
-        &mut self,
+        &self,
         mut visit: impl FnMut(u32, Frequency, &[u32]),
     ) -> Decoded<()> {
-        let (mut extra, mut gaps) = ([0; RUN], Vec::new());
-        for block in 0..self.list.count() {
-            self.load(block)?;
-            self.extra.unpack(&mut extra);
-            let total = extra[..self.len]
-                .iter()
-                .map(|&count| count as usize + 1)
-                .sum();
-            self.read_gaps(0..total, total, &mut gaps)?;
+        let (mut docs, mut extra, mut gaps) = ([0; RUN], [0; RUN], Vec::new());
+        for number in 0..self.count() {
+            let block = self.block(number)?;
+            block.documents(&mut docs);
+            block.extra.unpack(block.len, &mut extra);
+            let extra = &extra[..block.len];
+            let total = extra.iter().map(|&count| count as usize + 1).sum();
+            block.read_gaps(0..total, &mut [0; RUN], &mut gaps)?;
             let mut rest = &gaps[..];
-            for (at, &extra) in extra[..self.len].iter().enumerate() {
+            for (at, &extra) in extra.iter().enumerate() {
                 let own = rest.split_off(..=extra as usize).ok_or(TOO_FEW_POSITIONS)?;
-                visit(self.docs[at], split(extra, self.titles.get(at)), own);
+                visit(docs[at], split(extra, block.titles.get(at)), own);
             }
         }
         Ok(())
     }
+}
 
-    /// The rising positions of the document at this place, the text's marked with [`IN_TEXT`].
+/// One block, still packed.
+#[derive(Default)]
+pub(super) struct Block<'a> {
+    pub len: usize,
+    /// The last document of the block before.
+    before: Option<u32>,
+    /// Its own last document, unless it is the last block.
+    last: Option<u32>,
+    skipped: Packed<'a>,
+    /// Counts are stored less one, as the extra beyond the first occurrence.
+    pub extra: Packed<'a>,
+    pub titles: Packed<'a>,
+    gaps: Input<'a>,
+}
+
+impl Block<'_> {
+    /// The documents that the block answers for, whether it holds them or not.
     #[inline(always)]
-    pub fn positions(&mut self, at: usize, positions: &mut Vec<u32>) -> Decoded<()> {
-        if !std::mem::replace(&mut self.is_unpacked, true) {
-            self.extra.unpack(&mut self.unpacked_extra);
-        }
-        // Over the whole array, so that it vectorises with no remainder.
-        let occurrences_before = |end: usize| {
-            let extras = (0..)
-                .zip(&self.unpacked_extra)
-                .map(|(at, &extra): (u32, _)| if at < end as u32 { extra } else { 0 });
-            extras.fold(end as u32, u32::wrapping_add) as usize
-        };
-        let (start, total) = (occurrences_before(at), occurrences_before(self.len));
-        let end = start + self.unpacked_extra[at] as usize + 1;
-        ensure(end <= total, TOO_FEW_POSITIONS.0)?;
-        self.read_gaps(start..end, total, positions)?;
-        let (mut position, in_title) = (0u32, self.titles.get(at) as usize);
-        for (index, gap) in positions.iter_mut().enumerate() {
-            position = if index == in_title { IN_TEXT } else { position }.wrapping_add(*gap);
-            *gap = position;
-        }
-        Ok(())
+    pub fn covers(&self) -> Range<u32> {
+        self.before.map_or(0, |doc| doc.saturating_add(1))
+            ..self.last.map_or(u32::MAX, |doc| doc.saturating_add(1))
     }
 
     #[inline(always)]
-    fn read_gaps(&self, wanted: Range<usize>, total: usize, gaps: &mut Vec<u32>) -> Decoded<()> {
+    pub fn documents(&self, docs: &mut [u32; RUN]) {
+        self.skipped.unpack_rising(self.len, self.before, docs);
+    }
+
+    #[inline(always)]
+    pub fn counts(&self, text: &mut [u32; RUN], title: &mut [u32; RUN]) {
+        self.extra.unpack(self.len, text);
+        self.titles.unpack(self.len, title);
+        for (count, &title) in text.iter_mut().zip(&*title) {
+            *count = split(*count, title).text;
+        }
+    }
+
+    #[inline(always)]
+    pub fn frequency(&self, at: usize) -> Frequency {
+        split(self.extra.get(at), self.titles.get(at))
+    }
+
+    /// Reads a range of the block's position gaps.
+    #[inline(always)]
+    pub fn read_gaps(
+        &self,
+        wanted: Range<usize>,
+        scratch: &mut [u32; RUN],
+        gaps: &mut Vec<u32>,
+    ) -> Decoded<()> {
         gaps.clear();
         let mut input = self.gaps;
         for start in (0..wanted.end).step_by(RUN) {
-            let [width] = input.array()?;
-            let run = Packed::read(&mut input, RUN.min(total - start), width)?;
-            let within = wanted.start.max(start) - start..RUN.min(wanted.end - start);
-            if within.len() == RUN {
-                let mut values = [0; RUN];
-                run.unpack(&mut values);
-                gaps.extend_from_slice(&values);
-            } else {
-                for index in within {
-                    gaps.push(run.get(index));
-                }
+            let ([width], end) = (input.array()?, RUN.min(wanted.end - start));
+            let run = Packed::read(&mut input, end, width)?;
+            let first = wanted.start.saturating_sub(start);
+            if first < end {
+                let (skipped, first) = (first / LANES, first % LANES);
+                let end = end - LANES * skipped;
+                run.skip(skipped).unpack(end, scratch);
+                gaps.extend_from_slice(&scratch[first..end]);
             }
         }
         Ok(())
@@ -285,7 +229,6 @@ impl<'a> Cursor<'a> {
 
 const TOO_FEW_POSITIONS: Damage = Damage("a list has fewer positions than it counts");
 
-/// Counts are stored less one, as the `extra` beyond the first occurrence.
 #[inline(always)]
 fn split(extra: u32, title: u32) -> Frequency {
     Frequency {

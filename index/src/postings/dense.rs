@@ -1,6 +1,7 @@
 //! Counts of a common character as a bitmap, so that ranking can ask about any document at once.
 
-use super::{Frequency, Postings};
+use super::{Columns, Frequency, Postings};
+use crate::codec::lanes::list_set_bits;
 use crate::codec::packing::RUN;
 use crate::codec::{Input, Output, prefetch, u32_at, u64_at};
 use crate::error::Decoded;
@@ -65,35 +66,34 @@ impl<'a> Dense<'a> {
         })
     }
 
-    /// Whether the document has the term, and the codes from the place that its own would have.
+    /// Whether the document has the term, and the place that its code has or would have.
     #[inline(always)]
-    fn locate(&self, doc: u32) -> (bool, &[u8]) {
+    fn locate(&self, doc: u32) -> (bool, usize) {
         let row = self.rows.get(doc as usize / 64).unwrap_or(&[0; ROW_BYTES]);
         let bits = u64_at(row, 0);
-        let rank =
-            u32_at(row, 8) as usize + (bits & !(u64::MAX << (doc % 64))).count_ones() as usize;
+        let earlier = (bits & !(u64::MAX << (doc % 64))).count_ones();
         (
             bits >> (doc % 64) & 1 == 1,
-            self.codes.get(rank..).unwrap_or_default(),
+            u32_at(row, 8).wrapping_add(earlier) as usize,
         )
     }
 
-    /// Visits each of `docs` by its index, with a zero frequency if it lacks the term: no branch
-    /// depends on that, as it is a coin toss. Codes are asked for a batch ahead of being read.
     #[inline(always)]
-    pub(super) fn probe(&self, docs: &[u32], mut visit: impl FnMut(usize, Frequency)) {
-        const BATCH: usize = 64;
-        let mut places = [&0u8; BATCH];
-        for (first, batch) in (0..).step_by(BATCH).zip(docs.chunks(BATCH)) {
-            for (place, &doc) in places.iter_mut().zip(batch) {
-                let (is_present, codes) = self.locate(doc);
-                *place =
-                    std::hint::select_unpredictable(is_present, codes.first().unwrap_or(&0), &0);
-                prefetch(std::slice::from_ref(place), 1);
-            }
-            for (at, (&doc, &&code)) in batch.iter().zip(&places).enumerate() {
-                visit(first + at, self.decode(doc, code));
-            }
+    pub(super) fn contains(&self, doc: u32) -> bool {
+        self.locate(doc).0
+    }
+
+    /// No branch depends on whether a document has the term, as that is a coin toss.
+    #[inline(always)]
+    pub(super) fn probe(&self, columns: &mut Columns) {
+        let len = columns.len;
+        for (code, &doc) in columns.codes[..len].iter_mut().zip(&columns.docs[..len]) {
+            let (is_present, place) = self.locate(doc);
+            *code = self.codes.get(place).unwrap_or(&0) * u8::from(is_present);
+        }
+        for row in split_codes(&columns.codes[..len], &mut columns.text, &mut columns.title) {
+            let Frequency { text, title } = self.exception(columns.docs[row]);
+            (columns.text[row], columns.title[row]) = (text, title);
         }
     }
 
@@ -104,18 +104,7 @@ impl<'a> Dense<'a> {
 
     #[inline(always)]
     pub(super) fn prefetch_code(&self, doc: u32) {
-        prefetch(self.locate(doc).1, 1);
-    }
-
-    #[inline(always)]
-    fn decode(&self, doc: u32, code: u8) -> Frequency {
-        if code == ESCAPE {
-            return self.exception(doc);
-        }
-        Frequency {
-            text: u32::from(code & 0x7f),
-            title: u32::from(code >> 7),
-        }
+        prefetch(self.codes.get(self.locate(doc).1..).unwrap_or_default(), 1);
     }
 
     #[cold]
@@ -133,28 +122,60 @@ impl<'a> Dense<'a> {
         let at = self
             .exceptions
             .partition_point(|entry| u32_at(entry, 0) < doc);
-        let entry = self.exceptions.get(at).unwrap_or(&[0; EXCEPTION_BYTES]);
-        Frequency {
-            text: u32_at(entry, 4),
-            title: u32_at(entry, 8),
+        self.exceptions.get(at).map(counts_of).unwrap_or_default()
+    }
+
+    pub(super) fn for_each(&self, mut visit: impl FnMut(u32, Frequency)) {
+        const STEP: u32 = 1024;
+        let mut columns = Columns::default();
+        for first in (0..u32::MAX - STEP)
+            .step_by(STEP as usize)
+            .take(self.rows.len().div_ceil(STEP as usize / 64))
+        {
+            self.read_window(first..first + STEP, &mut columns);
+            (0..columns.len).for_each(|row| visit(columns.docs[row], columns.frequency(row)));
         }
     }
 
     /// `docs` starts at a multiple of 64, and ends at one or at the end of the segment.
     #[inline(always)]
-    pub(super) fn for_each(&self, docs: Range<u32>, mut visit: impl FnMut(u32, Frequency)) {
-        let rows = self.rows.iter().skip(docs.start as usize / 64);
+    pub(super) fn read_window(&self, docs: Range<u32>, columns: &mut Columns) {
+        let start = docs.start;
+        let end = self.rows.len().min(docs.end.div_ceil(64) as usize);
+        let rows = self.rows.get(start as usize / 64..end);
+        let rows = rows.unwrap_or_default();
+        let before = rows.first().map_or(0, |row| u32_at(row, 8) as usize);
+        let codes = self.codes.get(before..).unwrap_or_default();
+        columns.reserve(64 * rows.len());
+        let mut len = 0;
         for (first, row) in docs.step_by(64).zip(rows) {
-            let mut bits = u64_at(row, 0);
-            let codes = self
-                .codes
-                .get(u32_at(row, 8) as usize..)
-                .unwrap_or_default();
-            for &code in codes.iter().take(bits.count_ones() as usize) {
-                let doc = first + bits.trailing_zeros();
-                bits &= bits - 1;
-                visit(doc, self.decode(doc, code));
-            }
+            let bits = u64_at(row, 0).to_le_bytes();
+            len += list_set_bits(bits, first, &mut columns.docs[len..]);
         }
+        columns.len = len.min(codes.len());
+        let escapes = split_codes(&codes[..columns.len], &mut columns.text, &mut columns.title);
+        let earlier = self
+            .exceptions
+            .partition_point(|entry| u32_at(entry, 0) < start);
+        for (row, entry) in escapes.zip(&self.exceptions[earlier..]) {
+            columns.set(row, counts_of(entry));
+        }
+    }
+}
+
+/// Writes each code's counts, and returns the rows whose counts are among the exceptions instead.
+#[inline(always)]
+fn split_codes<'c>(codes: &'c [u8], text: &mut [u32], title: &mut [u32]) -> memchr::Memchr<'c> {
+    for ((text, title), &code) in text.iter_mut().zip(title).zip(codes) {
+        (*text, *title) = (u32::from(code) & 0x7f, u32::from(code) >> 7);
+    }
+    memchr::memchr_iter(ESCAPE, codes)
+}
+
+#[inline(always)]
+fn counts_of(exception: &[u8; EXCEPTION_BYTES]) -> Frequency {
+    Frequency {
+        text: u32_at(exception, 4),
+        title: u32_at(exception, 8),
     }
 }

@@ -1,9 +1,11 @@
 //! One face for the three layouts of a stored list.
 
-use super::blocks::{Blocks, COUNT_LINES, Cursor, POSITION_LINES};
+use super::blocks::{Blocks, COUNT_LINES, POSITION_LINES};
+use super::cursor::{Cursor, PositionCursor};
 use super::dense::Dense;
-use super::{Frequency, IN_TEXT, kind};
+use super::{Columns, Frequency, IN_TEXT, kind};
 use crate::codec::Input;
+use crate::codec::packing::{RUN, SLACK};
 use crate::error::{Decoded, ensure};
 use std::ops::Range;
 
@@ -27,9 +29,11 @@ enum Layout<'a> {
 }
 
 impl<'a> List<'a> {
+    /// `bytes` is the list and any [`SLACK`] bytes after it.
     #[inline]
     pub fn read(bytes: &'a [u8], documents: u32) -> Decoded<Self> {
-        let mut input = Input(bytes);
+        let own = bytes.len().saturating_sub(SLACK);
+        let mut input = Input(&bytes[..own]);
         let header = input.varint()?;
         let (kind, value) = (header & 3, header >> 2);
         if kind == kind::SINGLE {
@@ -59,7 +63,7 @@ impl<'a> List<'a> {
         let len = value as u32;
         let layout = match kind {
             kind::DENSE => Layout::Dense(Dense::read(input, len, documents)?),
-            _ => Layout::Blocks(Blocks::read(input, len)?),
+            _ => Layout::Blocks(Blocks::read(Input(&bytes[own - input.0.len()..]), len)?),
         };
         Ok(Self {
             len,
@@ -73,16 +77,59 @@ impl<'a> List<'a> {
         matches!(self.layout, Layout::Dense(_))
     }
 
-    /// Visits the documents in a range whose ends are multiples of 64 or the end of the segment.
+    /// Reads the documents in a range whose ends are multiples of 64 or the end of the segment.
     #[inline(always)]
-    pub fn for_each(&self, docs: Range<u32>, mut visit: impl FnMut(u32, Frequency)) -> Decoded<()> {
+    pub fn read_window(&self, docs: Range<u32>, columns: &mut Columns) -> Decoded<()> {
         match self.layout {
-            Layout::Single { doc, frequency, .. } if docs.contains(&doc) => visit(doc, frequency),
-            Layout::Single { .. } => {}
-            Layout::Blocks(blocks) => Cursor::new(blocks).for_each(docs, visit)?,
-            Layout::Dense(dense) => dense.for_each(docs, visit),
+            Layout::Single { doc, frequency, .. } => {
+                columns.assign(&[doc]);
+                columns.set(0, frequency);
+                columns.len = usize::from(docs.contains(&doc));
+            }
+            Layout::Blocks(blocks) => blocks.read_window(docs, columns)?,
+            Layout::Dense(dense) => dense.read_window(docs, columns),
         }
         Ok(())
+    }
+
+    /// Visits every document, decoding a block or a few rows at a time.
+    pub fn for_each(&self, mut visit: impl FnMut(u32, Frequency)) -> Decoded<()> {
+        match self.layout {
+            Layout::Single { doc, frequency, .. } => visit(doc, frequency),
+            Layout::Blocks(blocks) => {
+                let [mut docs, mut text, mut title] = [[0; RUN]; 3];
+                blocks.scan(0..u32::MAX, |block| {
+                    block.documents(&mut docs);
+                    block.counts(&mut text, &mut title);
+                    for at in 0..block.len {
+                        let (text, title) = (text[at], title[at]);
+                        visit(docs[at], Frequency { text, title });
+                    }
+                })?;
+            }
+            Layout::Dense(dense) => dense.for_each(visit),
+        }
+        Ok(())
+    }
+
+    /// Every document, without its counts.
+    #[inline(always)]
+    pub fn documents(&self) -> Decoded<Vec<u32>> {
+        let mut all = Vec::with_capacity(self.len as usize);
+        if let Layout::Blocks(blocks) = self.layout {
+            let mut docs = [0; RUN];
+            blocks.scan(
+                0..u32::MAX,
+                #[inline(always)]
+                |block| {
+                    block.documents(&mut docs);
+                    all.extend_from_slice(&docs[..block.len]);
+                },
+            )?;
+        } else {
+            self.for_each(|doc, _| all.push(doc))?;
+        }
+        Ok(all)
     }
 
     /// Visits every document with its position gaps, which are empty if the list keeps none.
@@ -93,30 +140,28 @@ impl<'a> List<'a> {
                 frequency,
                 position,
             } => visit(doc, frequency, &[position]),
-            Layout::Blocks(blocks) if self.has_positions => {
-                Cursor::new(blocks).for_each_with_gaps(visit)?
-            }
-            _ => self.for_each(0..u32::MAX, |doc, frequency| visit(doc, frequency, &[]))?,
+            Layout::Blocks(blocks) if self.has_positions => blocks.for_each_with_gaps(visit)?,
+            _ => self.for_each(|doc, frequency| visit(doc, frequency, &[]))?,
         }
         Ok(())
     }
 
-    /// Looks up each of `docs`, best in rising order, and visits it by its index there.
-    /// A document without the term is either passed over or visited with a zero frequency.
+    /// Looks up the counts of the documents in `columns`, which best rise; zeros without the term.
     #[inline(always)]
-    pub fn probe(&self, docs: &[u32], mut visit: impl FnMut(usize, Frequency)) -> Decoded<()> {
+    pub fn probe(&self, columns: &mut Columns) -> Decoded<()> {
         match self.layout {
             Layout::Single { doc, frequency, .. } => {
-                if let Some(index) = docs.iter().position(|&other| other == doc) {
-                    visit(index, frequency);
+                columns.clear_counts();
+                if let Some(row) = columns.docs().iter().position(|&other| other == doc) {
+                    columns.set(row, frequency);
                 }
             }
-            Layout::Dense(dense) => dense.probe(docs, visit),
+            Layout::Dense(dense) => dense.probe(columns),
             Layout::Blocks(blocks) => {
-                if docs.len() > FEW_DOCUMENTS {
-                    blocks.prefetch(docs, COUNT_LINES);
+                if columns.len > FEW_DOCUMENTS {
+                    blocks.prefetch(columns.docs(), COUNT_LINES);
                 }
-                Cursor::new(blocks).probe(docs, visit)?;
+                Cursor::new(blocks).probe(columns)?;
             }
         }
         Ok(())
@@ -125,12 +170,16 @@ impl<'a> List<'a> {
     /// Keeps those of `docs`, which rise, that the list holds.
     #[inline(always)]
     pub fn intersect(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        let Layout::Blocks(blocks) = self.layout else {
-            let mut is_held = vec![false; docs.len()];
-            self.probe(docs, |at, frequency| is_held[at] = frequency.total() > 0)?;
-            let mut is_held = is_held.into_iter();
-            docs.retain(|_| is_held.next() == Some(true));
-            return Ok(());
+        let blocks = match self.layout {
+            Layout::Blocks(blocks) => blocks,
+            Layout::Single { doc, .. } => {
+                docs.retain(|&other| other == doc);
+                return Ok(());
+            }
+            Layout::Dense(dense) => {
+                docs.retain(|&doc| dense.contains(doc));
+                return Ok(());
+            }
         };
         if docs.len() > FEW_DOCUMENTS {
             blocks.prefetch(docs, COUNT_LINES);
@@ -145,9 +194,10 @@ impl<'a> List<'a> {
     }
 
     pub fn frequency(&self, doc: u32) -> Decoded<Frequency> {
-        let mut found = Frequency::default();
-        self.probe(&[doc], |_, frequency| found = frequency)?;
-        Ok(found)
+        let mut columns = Columns::default();
+        columns.assign(&[doc]);
+        self.probe(&mut columns)?;
+        Ok(columns.frequency(0))
     }
 
     /// Starts loading what [`probe`](Self::probe) will need from each list for a few documents.
@@ -185,7 +235,7 @@ impl<'a> List<'a> {
     #[inline(always)]
     pub fn positions(&self) -> PositionReader<'a> {
         let cursor = match self.layout {
-            Layout::Blocks(blocks) if self.has_positions => Some(Cursor::new(blocks)),
+            Layout::Blocks(blocks) if self.has_positions => Some(PositionCursor::new(blocks)),
             _ => None,
         };
         PositionReader {
@@ -201,7 +251,7 @@ const FEW_DOCUMENTS: usize = 32;
 /// Fastest when asked about documents in rising order.
 pub(crate) struct PositionReader<'a> {
     layout: Layout<'a>,
-    cursor: Option<Cursor<'a>>,
+    cursor: Option<PositionCursor<'a>>,
 }
 
 impl PositionReader<'_> {
@@ -210,9 +260,7 @@ impl PositionReader<'_> {
     pub fn read(&mut self, doc: u32, positions: &mut Vec<u32>) -> Decoded<()> {
         positions.clear();
         if let Some(cursor) = &mut self.cursor {
-            if let Some(at) = cursor.find(doc)? {
-                cursor.positions(at, positions)?;
-            }
+            cursor.read(doc, positions)?;
         } else if let Layout::Single {
             doc: only,
             frequency,

@@ -4,10 +4,13 @@
 //! and (except for `hybrid`'s single characters) positions, the title's first.
 
 mod blocks;
+mod columns;
+mod cursor;
 mod dense;
 mod encode;
 mod list;
 
+pub(crate) use columns::Columns;
 pub(crate) use encode::{Occurrence, Positions, Postings};
 pub(crate) use list::List;
 

@@ -1,5 +1,6 @@
 use super::*;
 use crate::codec::Output;
+use crate::codec::packing::SLACK;
 use std::collections::BTreeMap;
 
 const DOCUMENTS: u32 = 3000;
@@ -25,7 +26,7 @@ fn random_list(random: &mut fastrand::Rng, docs: usize) -> BTreeMap<u32, Vec<u32
 #[test]
 fn every_layout_gives_back_its_documents_counts_and_positions() {
     let mut random = fastrand::Rng::with_seed(2);
-    let mut postings = Postings::default();
+    let (mut postings, mut columns) = (Postings::default(), Columns::default());
     for docs in [1, 1, 1, 1, 2, 127, 128, 129, 256, 700, 3000] {
         for positions in [Positions::Kept, Positions::Dropped] {
             let model = random_list(&mut random, docs);
@@ -39,7 +40,8 @@ fn every_layout_gives_back_its_documents_counts_and_positions() {
             postings.collect(&occurrences, positions);
             let mut out = Output::default();
             postings.encode(DOCUMENTS, &mut [[0; 128]; 3], &mut out);
-            let list = List::read(out.bytes(), DOCUMENTS).unwrap();
+            let bytes = [out.bytes(), &[0xff; SLACK]].concat();
+            let list = List::read(&bytes, DOCUMENTS).unwrap();
             assert_eq!(
                 list.is_dense(),
                 positions == Positions::Dropped && docs >= 256
@@ -53,28 +55,38 @@ fn every_layout_gives_back_its_documents_counts_and_positions() {
                     title,
                 }
             };
-            let mut seen = Vec::new();
-            for window in [0..640, 640..DOCUMENTS] {
-                list.for_each(window, |doc, frequency| seen.push((doc, frequency)))
-                    .unwrap();
-            }
-            assert_eq!(
-                seen,
-                model
-                    .keys()
-                    .map(|&doc| (doc, frequency(doc)))
-                    .collect::<Vec<_>>()
-            );
+            let rows = |columns: &Columns| {
+                let row = |row| (columns.docs[row], columns.frequency(row));
+                (0..columns.len).map(row).collect::<Vec<_>>()
+            };
+            let counted =
+                |docs: &[u32]| Vec::from_iter(docs.iter().map(|&doc| (doc, frequency(doc))));
+            let held: Vec<u32> = model.keys().copied().collect();
+            assert_eq!(list.documents().unwrap(), held);
 
-            let mut asked: Vec<u32> = (0..DOCUMENTS).collect();
-            random.shuffle(&mut asked);
-            let mut answers = vec![Frequency::default(); asked.len()];
-            list.probe(&asked, |at, frequency| answers[at] = frequency)
+            let mut seen = Vec::new();
+            list.for_each(|doc, frequency| seen.push((doc, frequency)))
                 .unwrap();
-            assert_eq!(
-                answers,
-                asked.iter().map(|&doc| frequency(doc)).collect::<Vec<_>>()
-            );
+            assert_eq!(seen, counted(&held));
+
+            seen.clear();
+            for window in [0..640, 640..704, 704..DOCUMENTS] {
+                list.read_window(window, &mut columns).unwrap();
+                seen.extend(rows(&columns));
+            }
+            assert_eq!(seen, counted(&held));
+
+            let all: Vec<u32> = (0..DOCUMENTS).collect();
+            let mut shuffled = all.clone();
+            random.shuffle(&mut shuffled);
+            for asked in [&held, &all, &shuffled] {
+                columns.assign(asked);
+                list.probe(&mut columns).unwrap();
+                assert_eq!(rows(&columns), counted(asked));
+            }
+            let mut common = all;
+            list.intersect(&mut common).unwrap();
+            assert_eq!(common, held);
 
             let (mut reader, mut found) = (list.positions(), Vec::new());
             for (&doc, expected) in model.iter().filter(|_| positions == Positions::Kept) {

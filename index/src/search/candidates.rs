@@ -1,73 +1,62 @@
 //! The documents still in the running, with their scores so far.
 
 use super::scoring::Formula;
+use crate::codec::lanes::{MASK_LANES, lanes_where, list_set_bits};
 use crate::error::Decoded;
-use crate::postings::{Frequency, List};
+use crate::postings::{Columns, List};
 use crate::segment::Lengths;
 use std::ops::Range;
-use wide::f32x4;
 
-/// Scores compared at once.
-pub(super) const LANES: usize = 32;
-
-/// Columns rather than rows, so that scoring vectorises. Documents rise.
+/// Documents rise. Like `rows`, the other columns only grow, and have room past the end.
 #[derive(Default)]
 pub(super) struct Candidates {
-    pub docs: Vec<u32>,
-    pub scores: Vec<f32>,
-    lengths: Vec<[u32; 2]>,
-    frequencies: Vec<Frequency>,
+    rows: Columns,
+    scores: Vec<f32>,
+    /// Of the text, and of the title.
+    lengths: [Vec<u32>; 2],
 }
 
 impl Candidates {
-    pub fn clear(&mut self) {
-        self.docs.clear();
-        self.scores.clear();
+    #[inline(always)]
+    pub fn docs(&self) -> &[u32] {
+        self.rows.docs()
     }
 
-    /// Call after filling `docs` and `scores`, and before anything else.
     #[inline(always)]
-    pub fn load_lengths(&mut self, lengths: &Lengths<'_>) {
-        self.lengths.clear();
-        self.lengths.resize(self.docs.len(), [0; 2]);
-        for (slot, &doc) in self.lengths.iter_mut().zip(&self.docs) {
-            *slot = lengths.of(doc);
+    pub fn scores(&mut self) -> &mut [f32] {
+        &mut self.scores[..self.rows.len]
+    }
+
+    #[inline(always)]
+    pub fn scored(&self) -> (&[u32], &[f32]) {
+        (self.docs(), &self.scores[..self.rows.len])
+    }
+
+    fn reserve(&mut self, len: usize) {
+        self.rows.reserve(len);
+        if self.scores.len() < self.rows.docs.len() {
+            self.scores.resize(self.rows.docs.len(), 0.0);
+            for column in &mut self.lengths {
+                column.resize(self.rows.docs.len(), 0);
+            }
         }
     }
 
-    /// Drops those that `rest` more could not lift to the floor.
     #[inline(always)]
-    pub fn prune(&mut self, rest: f32, floor: f32) {
-        let len = self.docs.len();
-        let (docs, scores, lengths) = (
-            &mut self.docs[..],
-            &mut self.scores[..len],
-            &mut self.lengths[..len],
-        );
-        let mut kept = 0;
-        for at in 0..len {
-            let score = scores[at];
-            (docs[kept], scores[kept], lengths[kept]) = (docs[at], score, lengths[at]);
-            kept += usize::from(score + rest >= floor);
+    fn load_lengths(&mut self, lengths: &Lengths<'_>) {
+        let (lengths, [texts, titles]) = (*lengths, &mut self.lengths);
+        for ((text, title), &doc) in texts.iter_mut().zip(titles).zip(self.rows.docs()) {
+            [*text, *title] = lengths.of(doc);
         }
-        self.docs.truncate(kept);
-        self.scores.truncate(kept);
-        self.lengths.truncate(kept);
     }
 
+    /// Takes these documents, with no score yet.
     #[inline(always)]
-    pub fn add(&mut self, list: &List<'_>, weight: f32, formula: &Formula) -> Decoded<()> {
-        self.frequencies.clear();
-        self.frequencies
-            .resize(self.docs.len(), Frequency::default());
-        let frequencies = &mut self.frequencies[..];
-        list.probe(
-            &self.docs,
-            #[inline(always)]
-            |at, frequency| frequencies[at] = frequency,
-        )?;
-        self.score(weight, formula);
-        Ok(())
+    pub fn take_all(&mut self, docs: &[u32], lengths: &Lengths<'_>) {
+        self.reserve(docs.len());
+        self.rows.assign(docs);
+        self.scores().fill(0.0);
+        self.load_lengths(lengths);
     }
 
     /// Takes the list's documents in a window, each with its score for that list alone.
@@ -80,79 +69,53 @@ impl Candidates {
         window: Range<u32>,
         lengths: &Lengths<'_>,
     ) -> Decoded<()> {
-        let most = window.len().min(list.len as usize);
-        self.docs.resize(most, 0);
-        self.frequencies.resize(most, Frequency::default());
-        self.lengths.resize(most, [0; 2]);
-        let (docs, frequencies, own_lengths) = (
-            &mut self.docs[..most],
-            &mut self.frequencies[..most],
-            &mut self.lengths[..most],
-        );
-        let mut len = 0;
-        list.for_each(
-            window,
-            #[inline(always)]
-            |doc, frequency| {
-                if len < most {
-                    (docs[len], frequencies[len], own_lengths[len]) =
-                        (doc, frequency, lengths.of(doc));
-                    len += 1;
-                }
-            },
-        )?;
-        self.docs.truncate(len);
-        self.scores.clear();
-        self.scores.resize(len, 0.0);
-        self.score(weight, formula);
+        list.read_window(window, &mut self.rows)?;
+        self.reserve(self.rows.len);
+        self.scores().fill(0.0);
+        self.load_lengths(lengths);
+        formula.add(weight, &self.rows, &self.lengths, &mut self.scores);
         Ok(())
-    }
-
-    #[inline(always)]
-    fn score(&mut self, weight: f32, formula: &Formula) {
-        let formula = *formula;
-        for ((score, &frequency), &lengths) in self
-            .scores
-            .iter_mut()
-            .zip(&self.frequencies)
-            .zip(&self.lengths)
-        {
-            *score += weight * formula.share(frequency, lengths);
-        }
     }
 
     /// Takes those of `sums`, which start at document `first`, that are at least `cutoff`.
     #[inline(always)]
-    pub fn take_at_least(&mut self, sums: &[f32], first: u32, cutoff: f32) {
-        self.clear();
-        for (first, lanes) in (first..).step_by(LANES).zip(sums.as_chunks::<LANES>().0) {
-            let mut mask = at_least(lanes, cutoff);
-            while mask != 0 {
-                let lane = mask.trailing_zeros();
-                self.docs.push(first + lane);
-                self.scores.push(lanes[lane as usize]);
-                mask &= mask - 1;
-            }
+    pub fn take_at_least(&mut self, sums: &[f32], first: u32, cutoff: f32, lengths: &Lengths<'_>) {
+        self.reserve(sums.len());
+        self.rows.len = places_where(sums, |sum| sum >= cutoff, &mut self.rows.docs);
+        for (doc, score) in self.rows.docs[..self.rows.len]
+            .iter_mut()
+            .zip(&mut self.scores)
+        {
+            (*doc, *score) = (first + *doc, sums[*doc as usize]);
         }
+        self.load_lengths(lengths);
     }
 
     /// Takes the `count` highest of `sums` that are above zero, and bars them from being taken again.
     #[inline(always)]
-    pub fn take_leaders(&mut self, sums: &mut [f32], count: usize, doc_at: impl Fn(u32) -> u32) {
-        let mut leaders: Vec<u64> = Vec::with_capacity(2 * count + LANES);
+    pub fn take_leaders(
+        &mut self,
+        sums: &mut [f32],
+        count: usize,
+        doc_at: impl Fn(u32) -> u32,
+        lengths: &Lengths<'_>,
+    ) {
+        let mut leaders: Vec<u64> = Vec::with_capacity(2 * count + MASK_LANES);
         let keep_best = |leaders: &mut Vec<u64>| {
             let worst = *leaders.select_nth_unstable_by(count - 1, |a, b| b.cmp(a)).1;
             leaders.truncate(count);
             f32::from_bits((worst >> 32) as u32).next_up()
         };
         let mut cutoff = f32::MIN_POSITIVE;
-        for (first, lanes) in (0u32..).step_by(LANES).zip(sums.as_chunks::<LANES>().0) {
-            let mut mask = at_least(lanes, cutoff);
+        for (at, lanes) in sums.as_chunks::<MASK_LANES>().0.iter().enumerate() {
+            let mut mask = lanes_where(lanes, |sum| sum >= cutoff);
+            if mask == 0 {
+                continue;
+            }
             while mask != 0 {
-                let lane = mask.trailing_zeros();
-                leaders.push(
-                    u64::from(lanes[lane as usize].to_bits()) << 32 | u64::from(first + lane),
-                );
+                let lane = mask.trailing_zeros() as usize;
+                let place = at * MASK_LANES + lane;
+                leaders.push(u64::from(lanes[lane].to_bits()) << 32 | place as u64);
                 mask &= mask - 1;
             }
             if leaders.len() >= 2 * count {
@@ -163,22 +126,63 @@ impl Candidates {
             keep_best(&mut leaders);
         }
         leaders.sort_unstable_by_key(|&leader| leader as u32);
-        self.clear();
-        for at in leaders.into_iter().map(|leader| leader as u32) {
-            self.docs.push(doc_at(at));
-            self.scores
-                .push(std::mem::replace(&mut sums[at as usize], f32::NEG_INFINITY));
+        self.reserve(leaders.len());
+        self.rows.len = leaders.len();
+        for (row, at) in leaders.into_iter().map(|leader| leader as u32).enumerate() {
+            self.rows.docs[row] = doc_at(at);
+            self.scores[row] = std::mem::replace(&mut sums[at as usize], f32::NEG_INFINITY);
         }
+        self.load_lengths(lengths);
+    }
+
+    /// Drops those that `rest` more could not lift to the floor.
+    #[inline(always)]
+    pub fn prune(&mut self, rest: f32, floor: f32) {
+        let Columns {
+            len,
+            docs,
+            text: kept,
+            ..
+        } = &mut self.rows;
+        let padded = len.next_multiple_of(MASK_LANES);
+        let [texts, titles] = &mut self.lengths;
+        let (texts, titles) = (&mut texts[..padded], &mut titles[..padded]);
+        let (docs, scores) = (&mut docs[..padded], &mut self.scores[..padded]);
+        scores[*len..].fill(f32::NEG_INFINITY);
+        *len = places_where(scores, |score| score + rest >= floor, kept);
+        for (to, &from) in kept[..*len].iter().enumerate().take(padded) {
+            let from = from as usize;
+            (docs[to], scores[to]) = (docs[from], scores[from]);
+            (texts[to], titles[to]) = (texts[from], titles[from]);
+        }
+    }
+
+    pub fn add(&mut self, list: &List<'_>, weight: f32, formula: &Formula) -> Decoded<()> {
+        add(self, list, weight, formula)
     }
 }
 
-/// A bit for each sum that reaches the cutoff.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+#[inline(never)]
+fn add(to: &mut Candidates, list: &List, weight: f32, formula: &Formula) -> Decoded<()> {
+    list.probe(&mut to.rows)?;
+    formula.add(weight, &to.rows, &to.lengths, &mut to.scores);
+    Ok(())
+}
+
+/// Lists the places of the values that pass, and returns how many there are.
 #[inline(always)]
-fn at_least(lanes: &[f32; LANES], cutoff: f32) -> u32 {
-    let cutoff = f32x4::splat(cutoff);
-    let mut mask = 0;
-    for (at, &four) in lanes.as_chunks::<4>().0.iter().enumerate() {
-        mask |= f32x4::from(four).simd_ge(cutoff).to_bitmask() << (4 * at);
+fn places_where(values: &[f32], passes: impl Fn(f32) -> bool, places: &mut [u32]) -> usize {
+    let mut len = 0;
+    for (at, lanes) in values.as_chunks::<MASK_LANES>().0.iter().enumerate() {
+        let mask = lanes_where(lanes, &passes);
+        if mask != 0 {
+            len += list_set_bits(
+                mask.to_le_bytes(),
+                (at * MASK_LANES) as u32,
+                &mut places[len..],
+            );
+        }
     }
-    mask
+    len
 }

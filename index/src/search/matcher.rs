@@ -9,6 +9,8 @@ use crate::term::Term;
 
 /// Scanning the words costs about as much as rechecking this many documents.
 const FEW_CANDIDATES: usize = 32;
+/// With no more candidates than this, nearly all will have their positions read, so that comes first.
+const FEW_TO_CONFIRM: usize = 12;
 
 pub(super) struct Matcher<'a> {
     pub recheck: Option<&'a Recheck>,
@@ -44,9 +46,13 @@ impl<'a> Matcher<'a> {
         }
         matcher.chains.sort_unstable_by_key(|chain| chain[0].1.len);
         if !matcher.chains.is_empty() {
-            within = Some(intersect(&matcher.chains, within, segment.documents())?);
+            within = Some(intersect(&matcher.chains, within)?);
         }
         matcher.chains.retain(|chain| chain.len() > 1);
+        if let Some(docs) = within.as_mut().filter(|docs| docs.len() <= FEW_TO_CONFIRM) {
+            matcher.confirm_positions(docs)?;
+            matcher.chains.clear();
+        }
         // One letter is in most words, so their union would cost more than it saves.
         for fragment in condition
             .fragments
@@ -61,7 +67,7 @@ impl<'a> Matcher<'a> {
             }
             let mut holders = DocSet::default();
             for list in segment.words_containing(fragment.as_bytes())? {
-                list.for_each(0..segment.documents(), |doc, _| {
+                list.for_each(|doc, _| {
                     holders.insert(doc);
                 })?;
             }
@@ -87,30 +93,28 @@ impl<'a> Matcher<'a> {
     }
 }
 
+/// Thins the documents by each chain's terms, or until so few are left that reading their
+/// positions, which checks the other terms too, is cheaper.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn intersect(
-    chains: &[Vec<(u32, List)>],
-    within: Option<Vec<u32>>,
-    documents: u32,
-) -> Decoded<Vec<u32>> {
-    let mut lists = chains.iter().flatten().map(|(_, list)| list);
-    let mut docs = Vec::new();
-    if let Some(within) = within {
-        docs = within;
-    } else if let Some(rarest) = lists.next() {
-        docs.resize(rarest.len as usize, 0);
-        let mut slots = docs.iter_mut();
-        rarest.for_each(
-            0..documents,
-            #[inline(always)]
-            |doc, _| slots.next().map_or((), |slot| *slot = doc),
-        )?;
+fn intersect(chains: &[Vec<(u32, List)>], within: Option<Vec<u32>>) -> Decoded<Vec<u32>> {
+    let mut docs = within;
+    for chain in chains {
+        let mut lists = chain.iter().map(|(_, list)| list);
+        let docs = match (&mut docs, lists.next()) {
+            (_, None) => continue,
+            (None, Some(rarest)) => docs.insert(rarest.documents()?),
+            (Some(docs), Some(rarest)) => {
+                rarest.intersect(docs)?;
+                docs
+            }
+        };
+        for list in lists {
+            if docs.len() > FEW_TO_CONFIRM {
+                list.intersect(docs)?;
+            }
+        }
     }
-    List::prefetch(lists.clone(), &docs);
-    for list in lists {
-        list.intersect(&mut docs)?;
-    }
-    Ok(docs)
+    Ok(docs.unwrap_or_default())
 }
 
 /// Keeps the documents where the chain's terms stand at their distances from one start.
@@ -119,8 +123,10 @@ fn keep_chained(chain: &[(u32, List)], docs: &mut Vec<u32>) -> Decoded<()> {
     // Each document's possible starts, in order, thinned by one term after another.
     let (mut starts, mut positions) =
         (Vec::<(u32, u32)>::with_capacity(64), Vec::with_capacity(64));
+    let mut ahead = chain.iter().map(|(_, list)| list);
+    ahead.next().inspect(|list| list.prefetch_positions(docs));
     for (place, (distance, list)) in chain.iter().enumerate() {
-        list.prefetch_positions(docs);
+        ahead.next().inspect(|list| list.prefetch_positions(docs));
         let (mut reader, mut next, mut kept) = (list.positions(), 0, 0);
         for &doc in docs.iter() {
             reader.read(doc, &mut positions)?;

@@ -19,6 +19,7 @@ pub use options::{Mode, Scoring, SearchOptions, Weights};
 pub use results::{Details, Hit, QueryExplanation, QueryTerm, Results, TermScore, Verdict};
 
 use crate::Index;
+use crate::codec::prefetch;
 use crate::error::{Blame, Decoded, Result};
 use crate::segment::StoreReader;
 use crate::term::Term;
@@ -38,7 +39,8 @@ impl Index {
         let started = Instant::now();
         self.prepare(query, options, |prepared| {
             let best = prepared.best(options.limit)?;
-            best.iter().for_each(|hit| hit.segment.prefetch_id(hit.doc));
+            // Locate every id before reading any, so that the waits for memory overlap.
+            best.iter().for_each(|hit| prefetch(hit.id(), 1));
             let mut hits = Vec::with_capacity(best.len());
             for &Ranked {
                 segment,

@@ -4,10 +4,11 @@
 //! full; once the remaining weights together cannot reach the floor, no new document can win, and
 //! the common terms are only looked up for those still in the running, skipping every other block.
 
-use super::candidates::{Candidates, LANES};
+use super::candidates::Candidates;
 use super::filter::Filter;
 use super::scoring::Formula;
 use super::top::Top;
+use crate::codec::lanes::MASK_LANES;
 use crate::error::Decoded;
 use crate::postings::List;
 use std::cell::RefCell;
@@ -16,7 +17,7 @@ use std::ops::Range;
 /// Documents scored together: their sums stay in the second-level cache.
 const WINDOW: u32 = 1 << 16;
 /// A list with fewer documents in a window is cheaper to add up than to avoid.
-const SHORT_LIST: u64 = 2000;
+const SHORT_LIST: u64 = 4000;
 
 pub(super) struct WeightedList<'a> {
     pub list: &'a List<'a>,
@@ -111,16 +112,12 @@ fn rank_among(ranker: &mut Ranker, docs: &[u32], scratch: &mut Scratch) -> Decod
         .filter
         .segment
         .lengths(docs[0]..docs[docs.len() - 1].saturating_add(1))?;
-    candidates.clear();
-    candidates.docs.extend_from_slice(docs);
-    candidates.scores.resize(docs.len(), 0.0);
-    candidates.load_lengths(&lengths);
+    candidates.take_all(docs, &lengths);
     let (Some(count), [first, _, ..]) = (ranker.leader_count(docs.len()), ranker.lists) else {
         return complete(ranker, 0, candidates);
     };
     candidates.add(first.list, first.weight, &ranker.formula)?;
-    leaders.take_leaders(&mut candidates.scores, count, |at| docs[at as usize]);
-    leaders.load_lengths(&lengths);
+    leaders.take_leaders(candidates.scores(), count, |at| docs[at as usize], &lengths);
     complete(ranker, 1, leaders)?;
     complete(ranker, 1, candidates)
 }
@@ -136,8 +133,11 @@ fn rank_window(ranker: &mut Ranker, window: Range<u32>, scratch: &mut Scratch) -
         segment.lengths(window.clone())?,
         window.start,
     );
-    sums.clear();
-    sums.resize(window.len().next_multiple_of(LANES), 0.0);
+    if sums.is_empty() {
+        *sums = vec![0.0; WINDOW as usize];
+    }
+    let used = window.len().next_multiple_of(MASK_LANES);
+    sums[..used].fill(0.0);
     let (mut next, mut added, mut added_when_led) = (0, 0, 0);
     while let Some(&WeightedList { list, weight, rest }) = ranker.lists.get(next) {
         let expected = u64::from(list.len) * window.len() as u64 / u64::from(segment.documents());
@@ -146,8 +146,7 @@ fn rank_window(ranker: &mut Ranker, window: Range<u32>, scratch: &mut Scratch) -
             .leader_count(added as usize)
             .filter(|_| is_worth_avoiding && added > 2 * added_when_led)
         {
-            candidates.take_leaders(sums, count, |at| first + at);
-            candidates.load_lengths(&lengths);
+            candidates.take_leaders(&mut sums[..used], count, |at| first + at, &lengths);
             complete(ranker, next, candidates)?;
             added_when_led = added;
         }
@@ -158,20 +157,19 @@ fn rank_window(ranker: &mut Ranker, window: Range<u32>, scratch: &mut Scratch) -
             break;
         }
         candidates.take_list(list, weight, &formula, window.clone(), &lengths)?;
-        for (doc, score) in candidates.docs.iter().zip(&candidates.scores) {
-            if let Some(sum) = sums.get_mut(doc.wrapping_sub(first) as usize) {
-                *sum += score;
-            }
+        let ((docs, scores), sums) = (candidates.scored(), &mut sums[..WINDOW as usize]);
+        for (doc, score) in docs.iter().zip(scores) {
+            sums[(doc % WINDOW) as usize] += score;
         }
         (next, added) = (next + 1, added + expected);
     }
     let rest = ranker.lists.get(next).map_or(0.0, |list| list.rest);
     candidates.take_at_least(
-        sums,
+        &sums[..used],
         first,
         (ranker.top.floor - rest).max(f32::MIN_POSITIVE),
+        &lengths,
     );
-    candidates.load_lengths(&lengths);
     complete(ranker, next, candidates)
 }
 
@@ -180,7 +178,7 @@ fn rank_window(ranker: &mut Ranker, window: Range<u32>, scratch: &mut Scratch) -
 fn complete(ranker: &mut Ranker, next: usize, candidates: &mut Candidates) -> Decoded<()> {
     List::prefetch(
         ranker.lists[next..].iter().map(|weighted| weighted.list),
-        &candidates.docs,
+        candidates.docs(),
     );
     for &WeightedList { list, weight, rest } in &ranker.lists[next..] {
         if rest < ranker.top.floor {
@@ -188,7 +186,6 @@ fn complete(ranker: &mut Ranker, next: usize, candidates: &mut Candidates) -> De
         }
         candidates.add(list, weight, &ranker.formula)?;
     }
-    ranker
-        .top
-        .offer(ranker.filter, &candidates.docs, &candidates.scores)
+    let (docs, scores) = candidates.scored();
+    ranker.top.offer(ranker.filter, docs, scores)
 }

@@ -3,8 +3,9 @@
 use super::plan::Plan;
 use super::{Scoring, SearchOptions, Weights};
 use crate::Index;
+use crate::codec::lanes::LANES;
 use crate::error::{Blame, Result};
-use crate::postings::{Frequency, List};
+use crate::postings::{Columns, Frequency, List};
 use crate::segment::Totals;
 use crate::term::{ALONE, Term};
 use zici_analyzers::{Tokenizer, is_cjk};
@@ -133,18 +134,47 @@ impl Formula {
 
     /// The part of a term's weight that a document earns; 0 without the term.
     #[inline(always)]
-    pub fn share(&self, frequency: Frequency, [text_length, title_length]: [u32; 2]) -> f32 {
-        // Counts and lengths are below 2³¹, and signed integers convert faster.
-        let real = |count: u32| count as i32 as f32;
-        if self.scoring == Scoring::TfIdf {
-            return (real(frequency.total()) / (real(text_length) + real(title_length)).max(1.0))
-                .sqrt();
+    pub fn share(&self, frequency: Frequency, lengths: [u32; 2]) -> f32 {
+        match self.scoring {
+            Scoring::Bm25 => self.bm25(frequency, lengths),
+            Scoring::TfIdf => tf_idf(frequency, lengths),
         }
-        // BM25F's x / (x + k1), with both multiplied by both norms to leave one division.
+    }
+
+    /// Adds `weight` times its share to the score of each row.
+    #[inline(always)]
+    pub fn add(&self, weight: f32, rows: &Columns, lengths: &[Vec<u32>; 2], scores: &mut [f32]) {
+        // Whole vectors: the columns have room, and a remainder would be divided one by one.
+        let len = rows.len.next_multiple_of(LANES);
+        let counts = rows.text[..len].iter().zip(&rows.title[..len]);
+        let lengths = lengths[0][..len].iter().zip(&lengths[1][..len]);
+        let formula = *self;
+        for ((score, (&text_length, &title_length)), (&text, &title)) in
+            scores[..len].iter_mut().zip(lengths).zip(counts)
+        {
+            *score +=
+                weight * formula.share(Frequency { text, title }, [text_length, title_length]);
+        }
+    }
+
+    /// BM25F's x / (x + k1), with both multiplied by both norms to leave one division.
+    #[inline(always)]
+    fn bm25(&self, frequency: Frequency, [text_length, title_length]: [u32; 2]) -> f32 {
         let text_norm = self.flat + self.text_slope * real(text_length);
         let title_norm = self.flat + self.title_slope * real(title_length);
         let count = real(frequency.text) * title_norm
             + self.title_weight * real(frequency.title) * text_norm;
         count / (count + self.k1 * text_norm * title_norm)
     }
+}
+
+#[inline(always)]
+fn tf_idf(frequency: Frequency, [text_length, title_length]: [u32; 2]) -> f32 {
+    (real(frequency.total()) / (real(text_length) + real(title_length)).max(1.0)).sqrt()
+}
+
+/// Counts and lengths are below 2³¹, and signed integers convert faster.
+#[inline(always)]
+fn real(count: u32) -> f32 {
+    count as i32 as f32
 }

@@ -82,6 +82,7 @@ impl<'a> Top<'a> {
     }
 
     fn insert(&mut self, hit: Ranked<'a>) {
+        hit.segment.prefetch_id_place(hit.doc);
         if self.heap.len() < self.limit {
             self.heap.push(hit);
         } else if let Some(mut worst) = self.heap.peek_mut().filter(|worst| hit < **worst) {

@@ -2,6 +2,7 @@
 
 use super::footer::Section;
 use super::{IndexSegment, partition_point};
+use crate::codec::packing::SLACK;
 use crate::codec::{Input, prefetch, u32_at, u64_at};
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::List;
@@ -67,7 +68,7 @@ impl<'a> Block<'a> {
 }
 
 /// The blocks of the grams that share a first character.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Group<'a> {
     first: u32,
     /// Each block's lowest second character, and how far before the index the block starts.
@@ -147,12 +148,16 @@ impl IndexSegment {
         })
     }
 
+    /// Tables follow the last list, so there is always slack after one.
+    #[inline]
+    fn list_bytes(&self, extent: Extent) -> Decoded<&[u8]> {
+        self.pages
+            .bytes(extent.offset, extent.bytes.saturating_add(SLACK as u64))
+    }
+
     #[inline]
     pub fn list_at(&self, extent: Extent) -> Decoded<List<'_>> {
-        List::read(
-            self.pages.bytes(extent.offset, extent.bytes)?,
-            self.documents(),
-        )
+        List::read(self.list_bytes(extent)?, self.documents())
     }
 
     pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
@@ -170,11 +175,20 @@ impl IndexSegment {
                 usual
             }
         };
+        let all_groups = self.groups()?;
+        let mut last: Option<Group<'_>> = None;
         for &term in terms {
-            groups.push(
-                self.group_for(term)?
-                    .inspect(|group| prefetch(group.index.as_flattened(), lines(term, 16))),
-            );
+            let Term::Gram(first, _) = term else {
+                groups.push(None);
+                continue;
+            };
+            // Sorted terms bring a character and its pairs together.
+            if last.is_none_or(|group| group.first != first) {
+                let at = all_groups.binary_search_by_key(&first, |record| u32_at(record, 0));
+                last = at.ok().map(|at| self.group(&all_groups[at])).transpose()?;
+            }
+            groups
+                .push(last.inspect(|group| prefetch(group.index.as_flattened(), lines(term, 16))));
         }
         let mut blocks = Vec::with_capacity(terms.len());
         for (&term, group) in terms.iter().zip(groups) {
@@ -186,7 +200,7 @@ impl IndexSegment {
         let mut found = Vec::with_capacity(terms.len());
         for (&term, block) in terms.iter().zip(blocks) {
             let extent = block.map(|block| block.find(term)).transpose()?.flatten();
-            let bytes = extent.map(|extent| self.pages.bytes(extent.offset, extent.bytes));
+            let bytes = extent.map(|extent| self.list_bytes(extent));
             found.push(
                 bytes
                     .transpose()?
@@ -202,16 +216,6 @@ impl IndexSegment {
             );
         }
         Ok(lists)
-    }
-
-    #[inline]
-    fn group_for(&self, term: Term<'_>) -> Decoded<Option<Group<'_>>> {
-        let Term::Gram(first, _) = term else {
-            return Ok(None);
-        };
-        let groups = self.groups()?;
-        let at = groups.binary_search_by_key(&first, |record| u32_at(record, 0));
-        at.ok().map(|at| self.group(&groups[at])).transpose()
     }
 
     #[inline]

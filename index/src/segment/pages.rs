@@ -1,6 +1,6 @@
 //! A file with a checksum for each 4 KiB page, so that a reader verifies only what it touches.
 
-use crate::codec::{u32_at, u64_at};
+use crate::codec::{prefetch, u32_at, u64_at};
 use crate::directory::disk;
 use crate::directory::files::{self, FileEntry, FileKind};
 use crate::error::{Blame, Damage, Decoded, Result, ensure};
@@ -165,6 +165,12 @@ impl Pages {
             }
         }
         Ok(&self.map[start..end])
+    }
+
+    /// Only a hint to the processor, so nothing needs verifying.
+    #[inline]
+    pub fn prefetch(&self, offset: u64) {
+        prefetch(self.map.get(offset as usize..).unwrap_or_default(), 1);
     }
 
     #[cold]

@@ -2,7 +2,7 @@
 
 use super::footer::{Section, Totals};
 use super::{IndexSegment, partition_point};
-use crate::codec::{prefetch, u32_at, u64_at};
+use crate::codec::{u32_at, u64_at};
 use crate::error::{Damage, Decoded};
 use rayon::slice::ParallelSliceMut;
 use std::ops::Range;
@@ -142,12 +142,18 @@ impl Lengths<'_> {
     /// Of the text, then of the title.
     #[inline(always)]
     pub fn of(&self, doc: u32) -> [u32; 2] {
-        let row = self
-            .rows
-            .get(doc.wrapping_sub(self.first) as usize)
-            .unwrap_or(&[0; 8]);
-        [u32_at(row, 0), u32_at(row, 4)]
+        match self.rows.get(doc.wrapping_sub(self.first) as usize) {
+            Some(row) => [u32_at(row, 0), u32_at(row, 4)],
+            None => outside(),
+        }
     }
+}
+
+/// Apart, so that the usual case is a predicted branch and one load.
+#[cold]
+#[inline(never)]
+fn outside() -> [u32; 2] {
+    [0; 2]
 }
 
 impl IndexSegment {
@@ -158,10 +164,10 @@ impl IndexSegment {
 
     #[inline]
     fn string(&self, ends: Section, bytes: Section, index: u32) -> Decoded<&[u8]> {
-        let start = index
-            .checked_sub(1)
-            .map_or(Ok(0), |before| self.number(ends, before))?;
-        self.slice(bytes, start.into(), self.number(ends, index)?.into())
+        let after = 4 * (u64::from(index) + 1);
+        let around = self.slice(ends, after.saturating_sub(8), after)?;
+        let start = if index == 0 { 0 } else { u32_at(around, 0) };
+        self.slice(bytes, start.into(), u32_at(around, around.len() - 4).into())
     }
 
     #[inline]
@@ -169,9 +175,11 @@ impl IndexSegment {
         self.string(Section::IdEnds, Section::Ids, doc)
     }
 
-    /// Starts fetching the ids of documents that are about to be reported.
-    pub fn prefetch_id(&self, doc: u32) {
-        prefetch(self.id(doc).unwrap_or_default(), 1);
+    /// Starts fetching where a document's id lies.
+    #[inline]
+    pub fn prefetch_id_place(&self, doc: u32) {
+        let [offset, _] = self.footer.sections[Section::IdEnds as usize];
+        self.pages.prefetch(offset + 4 * u64::from(doc));
     }
 
     pub fn id_text(&self, doc: u32) -> Decoded<&str> {

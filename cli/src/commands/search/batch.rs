@@ -31,9 +31,19 @@ pub fn run(
     if file.is_beir && options.mode == Mode::Syntax {
         options.mode = Mode::Words;
     }
+    // Printing from within the pool spares a thread's sleep, and its caches, between rounds.
+    rayon::scope(|_| answer_all(index, file, &options, args))
+}
+
+fn answer_all(
+    index: &Index,
+    file: &QueryFile,
+    options: &SearchOptions,
+    args: &Args,
+) -> anyhow::Result<Outcome> {
     let search = |query: &NamedQuery| {
         index
-            .search(&query.text, &options)
+            .search(&query.text, options)
             .with_context(|| format!("query {}", query.id))
     };
     let mut out = Stdout::new();

@@ -1,0 +1,150 @@
+//! Runs of up to 128 integers at one bit width, as a plain bit stream.
+//!
+//! Eight values fill whole bytes, so vector instructions pack and unpack eight at a time, and any
+//! single value is one load. Most runs are short and most reads want one value, which the
+//! interleaved blocks of general packing libraries serve badly.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod plain;
+
+use super::lanes::LANES;
+use super::{Input, Output, u64_at};
+use crate::error::{Decoded, ensure};
+
+pub(crate) const RUN: usize = 128;
+/// Bytes that a reader must have after a run, so that whole vectors can be loaded near its end.
+pub(crate) const SLACK: usize = 32;
+
+#[inline(always)]
+pub(crate) fn width_of(values: &[u32]) -> u8 {
+    (u32::BITS
+        - values
+            .iter()
+            .fold(0, |all, value| all | value)
+            .leading_zeros()) as u8
+}
+
+#[inline(always)]
+fn packed_bytes(len: usize, width: usize) -> usize {
+    (len * width).div_ceil(8)
+}
+
+#[inline(always)]
+pub(crate) fn pack(values: &[u32], width: u8, out: &mut Output) {
+    if width == 0 {
+        return;
+    }
+    let width = usize::from(width);
+    let bytes = packed_bytes(values.len(), width);
+    let room = out.room(bytes + SLACK);
+    #[cfg(target_arch = "x86_64")]
+    let (values, room) = match avx2::Avx2::for_packing(values.len(), width) {
+        Some(avx2) => {
+            let (eights, rest) = values.as_chunks();
+            avx2.pack(eights, width, room);
+            (rest, &mut room[eights.len() * width..])
+        }
+        None => (values, room),
+    };
+    plain::pack(values, width, room);
+    out.advance(bytes);
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Packed<'a> {
+    /// Starts at the run and goes on for at least [`SLACK`] bytes past it.
+    bytes: &'a [u8],
+    width: usize,
+}
+
+impl<'a> Packed<'a> {
+    /// The input ends in [`SLACK`] bytes that are no part of any run.
+    #[inline(always)]
+    pub fn read(input: &mut Input<'a>, len: usize, width: u8) -> Decoded<Self> {
+        let (bytes, width) = (input.0, usize::from(width));
+        let own = packed_bytes(len, width);
+        ensure(
+            width < 32 && own + SLACK <= bytes.len(),
+            "packed numbers overrun their list",
+        )?;
+        input.0 = &bytes[own..];
+        Ok(Self { bytes, width })
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> u32 {
+        let bit = index * self.width;
+        (u64_at(self.bytes, bit / 8) >> (bit % 8) & !(u64::MAX << self.width)) as u32
+    }
+
+    /// The run without its first `eights` times eight values.
+    #[inline(always)]
+    pub fn skip(&self, eights: usize) -> Self {
+        Self {
+            bytes: self.bytes.get(eights * self.width..).unwrap_or_default(),
+            width: self.width,
+        }
+    }
+
+    /// Unpacks the first `len` values, and fills up their last eight with no meaning.
+    #[inline(always)]
+    pub fn unpack(&self, len: usize, values: &mut [u32; RUN]) {
+        let eights = &mut values.as_chunks_mut().0[..len.div_ceil(LANES)];
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::for_unpacking(self.width) {
+            return avx2.unpack(self, eights);
+        }
+        plain::unpack(self, eights);
+    }
+
+    /// As [`unpack`](Self::unpack), for a rising sequence stored as how many numbers each one skips.
+    #[inline(always)]
+    pub fn unpack_rising(&self, len: usize, before: Option<u32>, values: &mut [u32; RUN]) {
+        let eights = &mut values.as_chunks_mut().0[..len.div_ceil(LANES)];
+        let before = before.unwrap_or(u32::MAX);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::for_unpacking(self.width) {
+            return avx2.unpack_rising(self, before, eights);
+        }
+        plain::unpack_rising(self, before, eights);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_width_and_length_is_packed_and_read_as_the_plain_code_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for (width, len) in (0..32).flat_map(|width| (1..=RUN).map(move |len| (width, len))) {
+            let values: Vec<u32> = (0..len).map(|_| random.u32(..1 << width)).collect();
+            let mut out = Output::default();
+            pack(&values, width, &mut out);
+            let mut plainly = vec![0; out.len() + SLACK];
+            plain::pack(&values, width.into(), &mut plainly);
+            assert_eq!(out.bytes(), &plainly[..out.len()]);
+
+            out.put(&[0xff; SLACK]);
+            let mut input = Input(out.bytes());
+            let packed = Packed::read(&mut input, len, width).unwrap();
+            assert_eq!(input.0.len(), SLACK);
+            assert!(Packed::read(&mut Input(&out.bytes()[1..]), len, width).is_err());
+            assert!((0..len).map(|at| packed.get(at)).eq(values.iter().copied()));
+
+            let (mut fast, mut slow) = ([0; RUN], [0; RUN]);
+            packed.unpack(len, &mut fast);
+            plain::unpack(&packed, slow.as_chunks_mut().0);
+            assert_eq!([&fast[..len], &slow[..len]], [&values; 2]);
+
+            let rising = values.iter().scan(70u32, |last, skipped| {
+                *last = last.wrapping_add(skipped + 1);
+                Some(*last)
+            });
+            packed.unpack_rising(len, Some(70), &mut fast);
+            plain::unpack_rising(&packed, 70, slow.as_chunks_mut().0);
+            assert_eq!([&fast[..len], &slow[..len]], [&Vec::from_iter(rising); 2]);
+        }
+    }
+}
