@@ -12,7 +12,7 @@ from typing import Any, Literal
 from . import BenchError
 from .corpus import Corpus
 from .process import Finished, run
-from .queries import Queries
+from .queries import Kind
 
 PEERS = Path(__file__).resolve().parent.parent / "peers"
 PEER_WARM_UPS = 10
@@ -57,12 +57,6 @@ class Timing:
 
     mean_micros: float
     hits: int
-
-
-@dataclass(frozen=True)
-class Searched:
-    ranked: Timing
-    phrases: Timing | None  # zici's `--exact` may need stored text
 
 
 @dataclass(frozen=True)
@@ -114,16 +108,14 @@ class Engines:
         count = self._run_peer(setup, "tokens", setup.analyzer, corpus.path).json()
         return Tokenized(count["mb_per_s"], count["tokens"])
 
-    def search(self, index: Built, queries: Queries) -> Searched:
+    def search(self, index: Built, kind: Kind, texts: Sequence[str]) -> Timing:
         setup = index.setup
         if setup.engine == "zici":
-            return Searched(
-                self.time_zici(index, queries.ranked),
-                self.time_zici(index, queries.phrases, "--exact") if setup.store else None,
-            )
-        path = queries.write(self.work / "queries.tsv")
-        kinds = self._run_peer(setup, "search", setup.analyzer, index.directory, path).json()
-        return Searched(*(Timing(kinds[k]["mean_us"], kinds[k]["hits"]) for k in ("or", "phrase")))
+            return self.time_zici(index, texts, *(["--exact"] if kind == "phrase" else []))
+        path = self.work / "queries.tsv"
+        path.write_text("".join(f"{kind}\t{text}\n" for text in texts), encoding="utf-8")
+        timed = self._run_peer(setup, "search", setup.analyzer, index.directory, path).json()[kind]
+        return Timing(timed["mean_us"], timed["hits"])
 
     def time_zici(self, index: Built, texts: Sequence[str], *flags: str) -> Timing:
         """Runs the list twice in one process, and counts the second pass."""

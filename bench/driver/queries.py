@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from . import BenchError
 from .corpus import Corpus
 
 HAN_RUN = re.compile("[\u4e00-\u9fff]+")
 SENTENCE = re.compile(r"[^\s。！？；!?;]+")
+
+Kind = Literal["or", "phrase"]
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,6 @@ class Queries:
 
     def every(self, step: int) -> "Queries":
         return Queries(self.ranked[::step], self.phrases[::step])
-
-    def write(self, path: Path) -> Path:
-        lines = [f"or\t{text}\n" for text in self.ranked]
-        lines += [f"phrase\t{text}\n" for text in self.phrases]
-        path.write_text("".join(lines), encoding="utf-8")
-        return path
 
 
 def read(path: Path) -> Queries:

@@ -59,7 +59,6 @@ def test_sampled_queries_come_from_the_corpus_and_follow_the_seed(tmp_path: Path
     assert {len(text) for text in found.ranked} == set(range(4, 17))
     assert {len(text) for text in found.phrases} == set(range(2, 7))
     assert all(map(queries.HAN_RUN.fullmatch, found.phrases))
-    assert queries.read(found.write(tmp_path / "queries.tsv")) == found
 
 
 def test_a_corpus_without_chinese_gives_no_queries(tmp_path: Path) -> None:

@@ -9,7 +9,8 @@ from ..bench import (
     Bench,
     progress,
 )
-from ..engines import Built, Searched, Setup, Timing
+from ..engines import Built, Setup, Timing
+from ..queries import Kind
 from ..rows import Row, Series, fastest
 
 RANKED = "Ranked top 10, `hybrid`"
@@ -19,14 +20,18 @@ EXACT = "`--exact` top 10, `hybrid`"
 def rows(bench: Bench) -> list[Row]:
     peers = [TANTIVY_HYBRID, LUCENE_HYBRID]
     if bench.scale > 1:
-        ranked, phrases = _time(bench, [ZICI_DEFAULT, *peers])
+        ranked = _time(bench, "or", [ZICI_DEFAULT, *peers])
+        phrases = _time(bench, "phrase", [ZICI_DEFAULT, *peers])
         return [
             Row(work, "µs", times[ZICI_DEFAULT], times[peer], must=1)
             for work, times in [(RANKED, ranked), (EXACT, phrases)]
             for peer in peers
         ]
 
-    ranked, phrases = _time(bench, [ZICI_CJK, TANTIVY_CJK, ZICI_DEFAULT, *peers])
+    # In these orders zici runs next to the peer it is compared with, under the same load.
+    order = [ZICI_CJK, TANTIVY_CJK, TANTIVY_HYBRID, ZICI_DEFAULT, LUCENE_HYBRID]
+    ranked = _time(bench, "or", order)
+    phrases = _time(bench, "phrase", [TANTIVY_CJK, ZICI_DEFAULT, TANTIVY_HYBRID])
     compared = [
         (RANKED, ranked[ZICI_DEFAULT], fastest("µs", *(ranked[peer] for peer in peers)), 3, 10),
         ("Ranked top 10, `cjk`", ranked[ZICI_CJK], ranked[TANTIVY_CJK], 2, 5),
@@ -44,20 +49,16 @@ def rows(bench: Bench) -> list[Row]:
     ]
 
 
-def _time(bench: Bench, setups: list[Setup]) -> tuple[dict[Setup, Series], dict[Setup, Series]]:
-    """Each setup's times for the ranked queries, and for the phrases."""
+def _time(bench: Bench, kind: Kind, setups: list[Setup]) -> dict[Setup, Series]:
     indexes = {setup: bench.best_layout(setup) for setup in setups}
+    texts = bench.queries.ranked if kind == "or" else bench.queries.phrases
 
-    def search(setup: Setup) -> Searched:
-        progress(f"search {setup}")
-        return bench.engines.search(indexes[setup], bench.queries)
+    def search(setup: Setup) -> Timing:
+        progress(f"search {setup}, `{kind}` queries")
+        return bench.engines.search(indexes[setup], kind, texts)
 
     runs = bench.alternate(setups, search)
-    phrases = {s: [run.phrases for run in runs[s] if run.phrases] for s in setups}
-    return (
-        {s: _series(s, indexes[s], [run.ranked for run in runs[s]]) for s in setups},
-        {s: _series(s, indexes[s], phrases[s]) for s in setups if phrases[s]},
-    )
+    return {setup: _series(setup, indexes[setup], runs[setup]) for setup in setups}
 
 
 def _series(setup: Setup, index: Built, timings: list[Timing]) -> Series:
