@@ -102,12 +102,14 @@ impl<'q> Plan<'q> {
                 &spaced_tokens(index, traits, query),
             ),
         };
-        for Clause {
-            text,
-            is_quoted,
-            is_excluded,
-        } in clauses
-        {
+        // A repeated condition changes nothing, and would cost as much again.
+        let mut seen = foldhash::HashSet::default();
+        for &clause in &clauses {
+            let Clause {
+                text,
+                is_quoted,
+                is_excluded,
+            } = clause;
             if !is_excluded {
                 plan.scored.extend(index, text);
                 plan.words.push(text);
@@ -122,6 +124,7 @@ impl<'q> Plan<'q> {
             };
             let condition = match is_literal {
                 _ if !(is_quoted || is_excluded || options.all) => None,
+                _ if clauses.len() > 1 && !seen.insert(clause) => None,
                 true => Condition::literal(index, traits, text)?,
                 false => Condition::phrase(index, traits, text),
             };

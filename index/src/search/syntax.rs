@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Clause<'a> {
     pub text: &'a str,
     pub is_quoted: bool,

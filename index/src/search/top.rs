@@ -127,14 +127,18 @@ impl<'a> Top<'a> {
             passed.clear();
             passed.extend(wave.iter().map(|hit| hit.doc));
             filter.retain(&mut passed)?;
-            // Keep the pace while most pass, as the floor then rises with every wave.
-            wave_len = wave_len.saturating_mul(if 2 * passed.len() < wave.len() { 4 } else { 1 });
+            let most_failed = 2 * passed.len() < wave.len();
             for hit in wave
                 .drain(..)
                 .filter(|hit| passed.binary_search(&hit.doc).is_ok())
             {
                 self.insert(hit);
             }
+            // While most pass, the floor rises with every wave, so prove little more than is missing.
+            wave_len = match most_failed {
+                true => wave_len.saturating_mul(4),
+                false => (self.limit - self.heap.len()).max(self.limit.div_ceil(4)),
+            };
         }
         Ok(())
     }

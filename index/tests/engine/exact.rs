@@ -84,6 +84,45 @@ fn exact_search_equals_a_linear_scan_with_any_analyzer() {
 }
 
 #[test]
+fn a_hit_scores_as_it_does_when_nothing_is_required() {
+    let random = &mut Rng::with_seed(7);
+    let docs = latest(&docs(random, 2500));
+    let (index, _dir) = build("hybrid", &docs, &WriteOptions::default());
+    let mut compared = 0;
+    for _ in 0..150 {
+        let query = substring(random, &docs, 5).replace(char::is_whitespace, "");
+        let mut ranked = hits(&index, &query, &asking(Mode::Words, 0));
+        let holders = ids(&index, &query, Mode::Exact);
+        ranked.retain(|(id, _)| holders.binary_search(id).is_ok());
+        for limit in [1, 10, ranked.len()] {
+            let mut exact = hits(&index, &query, &asking(Mode::Exact, limit));
+            exact.retain(|&(_, score)| score > 0.0);
+            assert_eq!(exact, ranked[..limit.min(ranked.len())], "{query:?}");
+        }
+        compared += ranked.len();
+    }
+    assert!(compared > 10_000, "{compared}");
+}
+
+#[test]
+fn terms_and_quotes_may_repeat() {
+    let docs = [
+        ("a", "哈哈哈，哈哈"),
+        ("b", "哈哈哈哈"),
+        ("c", "研究研究研究"),
+    ];
+    let docs = docs.map(|(id, text)| Doc::new(id, text));
+    let (index, _dir) = build("hybrid", &docs, &WriteOptions::default());
+    assert_eq!(ids(&index, "哈哈哈", Mode::Exact), ["a", "b"]);
+    assert_eq!(ids(&index, "哈哈哈哈", Mode::Exact), ["b"]);
+    assert_eq!(ids(&index, "究研究研", Mode::Exact), ["c"]);
+    assert_eq!(ids(&index, "究研究研究研", Mode::Exact), [""; 0]);
+    let query = r#""哈哈" "哈哈" -"哈哈哈哈" -"哈哈哈哈""#;
+    assert_eq!(ids(&index, query, Mode::Syntax), ["a"]);
+    assert_eq!(ids(&index, r#""哈哈" -"哈哈""#, Mode::Syntax), [""; 0]);
+}
+
+#[test]
 fn marks_are_the_original_characters_of_each_match() {
     let random = &mut Rng::with_seed(6);
     let docs = latest(&docs(random, 200));
