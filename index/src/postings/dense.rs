@@ -128,10 +128,7 @@ impl<'a> Dense<'a> {
     pub(super) fn for_each(&self, mut visit: impl FnMut(u32, Frequency)) {
         const STEP: u32 = 1024;
         let mut columns = Columns::default();
-        for first in (0..u32::MAX - STEP)
-            .step_by(STEP as usize)
-            .take(self.rows.len().div_ceil(STEP as usize / 64))
-        {
+        for first in (0..64 * self.rows.len() as u32).step_by(STEP as usize) {
             self.read_window(first..first + STEP, &mut columns);
             (0..columns.len).for_each(|row| visit(columns.docs[row], columns.frequency(row)));
         }
