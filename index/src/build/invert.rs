@@ -79,7 +79,7 @@ impl Inversion<'_> {
                     counts: vec![0; FIRST_WORD as usize],
                     ..Scratch::default()
                 };
-                let mut terms = TermWriter::new(self.documents);
+                let mut terms = TermWriter::new(self.documents, self.implies_characters);
                 loop {
                     let place = next.fetch_add(1, Relaxed);
                     let Some(runs) = tasks.get(place) else {

@@ -17,6 +17,11 @@ impl<'a> Input<'a> {
         self.0.split_off(..len).ok_or(CUT_SHORT)
     }
 
+    #[inline(always)]
+    pub fn rows<const BYTES: usize>(&mut self, count: usize) -> Decoded<&'a [[u8; BYTES]]> {
+        Ok(self.take(count.saturating_mul(BYTES))?.as_chunks().0)
+    }
+
     #[inline]
     pub fn array<const N: usize>(&mut self) -> Decoded<[u8; N]> {
         let (head, rest) = self.0.split_first_chunk().ok_or(CUT_SHORT)?;
@@ -34,19 +39,9 @@ impl<'a> Input<'a> {
             self.0 = &self.0[1 + usize::from(is_long)..];
             return Ok(u64::from(low & 0x7f) | u64::from(high * is_long) << 7);
         }
-        self.long_varint()
-    }
-
-    fn long_varint(&mut self) -> Decoded<u64> {
-        let mut value = 0;
-        for shift in (0..63).step_by(7) {
-            let [byte] = self.array()?;
-            value |= u64::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Ok(value);
-            }
-        }
-        Err(Damage("a number is too long"))
+        let (value, rest) = long_varint(*self)?;
+        *self = rest;
+        Ok(value)
     }
 
     /// A varint length, then that many bytes.
@@ -55,6 +50,20 @@ impl<'a> Input<'a> {
         let len = self.varint()?;
         self.take(usize::try_from(len).map_err(|_| CUT_SHORT)?)
     }
+}
+
+/// By value, so that a caller's input stays in registers.
+#[inline]
+fn long_varint(mut input: Input<'_>) -> Decoded<(u64, Input<'_>)> {
+    let mut value = 0;
+    for shift in (0..63).step_by(7) {
+        let [byte] = input.array()?;
+        value |= u64::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Ok((value, input));
+        }
+    }
+    Err(Damage("a number is too long"))
 }
 
 /// The integer at a byte offset, with bytes past the end read as zero.

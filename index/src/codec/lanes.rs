@@ -51,6 +51,15 @@ pub(crate) fn lanes_where(values: &[f32; MASK_LANES], passes: impl Fn(f32) -> bo
     wide::i8x32::from(flags).to_bitmask()
 }
 
+/// A bit for each byte that is `wanted`.
+#[inline(always)]
+pub(crate) fn bytes_equal(bytes: &[u8; MASK_LANES], wanted: u8) -> u32 {
+    let bytes: wide::i8x32 = bytemuck::cast(*bytes);
+    bytes
+        .simd_eq(bytemuck::cast::<_, wide::i8x32>([wanted; MASK_LANES]))
+        .to_bitmask()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,6 +4,7 @@ mod input;
 pub(crate) mod lanes;
 mod output;
 pub(crate) mod packing;
+pub(crate) mod ranked_bits;
 
 pub(crate) use input::{Input, prefetch, u32_at, u64_at};
 pub(crate) use output::Output;

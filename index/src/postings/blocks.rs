@@ -1,7 +1,6 @@
 //! Reads a list stored as blocks of 128 documents, decoding only the blocks that are asked about.
 
-use super::{Columns, Frequency};
-use crate::codec::lanes::LANES;
+use super::{Columns, Frequency, Places};
 use crate::codec::packing::{Packed, RUN};
 use crate::codec::{Input, prefetch, u32_at};
 use crate::error::{Damage, Decoded};
@@ -24,14 +23,10 @@ pub(crate) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(mut input: Input<'a>, len: u32) -> Decoded<Self> {
         let len = len as usize;
-        let skips = if len > RUN {
-            input.take(len.div_ceil(RUN) * 8)?.as_chunks().0
-        } else {
-            &[]
-        };
+        let skips = input.rows(if len > RUN { len.div_ceil(RUN) } else { 0 })?;
         Ok(Self {
             len,
             skips,
@@ -111,6 +106,20 @@ impl<'a> Blocks<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn documents(&self) -> Decoded<Vec<u32>> {
+        let (mut all, mut docs) = (Vec::with_capacity(self.len), [0; RUN]);
+        self.scan(
+            0..u32::MAX,
+            #[inline(always)]
+            |block| {
+                block.documents(&mut docs);
+                all.extend_from_slice(&docs[..block.len]);
+            },
+        )?;
+        Ok(all)
+    }
+
+    #[inline(always)]
     pub(super) fn read_window(&self, window: Range<u32>, columns: &mut Columns) -> Decoded<()> {
         columns.len = 0;
         self.scan(
@@ -149,7 +158,7 @@ impl<'a> Blocks<'a> {
             block.extra.unpack(block.len, &mut extra);
             let extra = &extra[..block.len];
             let total = extra.iter().map(|&count| count as usize + 1).sum();
-            block.read_gaps(0..total, &mut [0; RUN], &mut gaps)?;
+            block.read_gaps(total, &mut gaps)?;
             let mut rest = &gaps[..];
             for (at, &extra) in extra.iter().enumerate() {
                 let own = rest.split_off(..=extra as usize).ok_or(TOO_FEW_POSITIONS)?;
@@ -175,7 +184,7 @@ pub(super) struct Block<'a> {
     gaps: Input<'a>,
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
     /// The documents that the block answers for, whether it holds them or not.
     #[inline(always)]
     pub fn covers(&self) -> Range<u32> {
@@ -202,26 +211,28 @@ impl Block<'_> {
         split(self.extra.get(at), self.titles.get(at))
     }
 
-    /// Reads a range of the block's position gaps.
+    /// The positions of a document whose gaps follow `before` others.
     #[inline(always)]
-    pub fn read_gaps(
-        &self,
-        wanted: Range<usize>,
-        scratch: &mut [u32; RUN],
-        gaps: &mut Vec<u32>,
-    ) -> Decoded<()> {
-        gaps.clear();
+    pub fn open(&self, before: usize, counts: Frequency) -> Decoded<Places<'a>> {
         let mut input = self.gaps;
-        for start in (0..wanted.end).step_by(RUN) {
-            let ([width], end) = (input.array()?, RUN.min(wanted.end - start));
-            let run = Packed::read(&mut input, end, width)?;
-            let first = wanted.start.saturating_sub(start);
-            if first < end {
-                let (skipped, first) = (first / LANES, first % LANES);
-                let end = end - LANES * skipped;
-                run.skip(skipped).unpack(end, scratch);
-                gaps.extend_from_slice(&scratch[first..end]);
-            }
+        // Each run takes a byte at least, so a list's size bounds the work of reading it.
+        if (before + counts.total() as usize) / RUN > input.0.len() {
+            return Err(TOO_FEW_POSITIONS);
+        }
+        let [width] = input.array()?;
+        let first = Packed::read(&mut input, 0, width)?;
+        let run = (0..before / RUN).fold(first, |run, _| run.following());
+        Ok(Places::in_runs(run, before % RUN, counts))
+    }
+
+    /// Reads the block's first `len` position gaps.
+    fn read_gaps(&self, len: usize, gaps: &mut Vec<u32>) -> Decoded<()> {
+        gaps.clear();
+        let (mut input, mut run) = (self.gaps, [0; RUN]);
+        for start in (0..len).step_by(RUN) {
+            let ([width], len) = (input.array()?, RUN.min(len - start));
+            Packed::read(&mut input, len, width)?.unpack(len, &mut run);
+            gaps.extend_from_slice(&run[..len]);
         }
         Ok(())
     }

@@ -10,8 +10,6 @@ pub(crate) struct Columns {
     pub docs: Vec<u32>,
     pub text: Vec<u32>,
     pub title: Vec<u32>,
-    /// Working space for a dense list's undecoded counts.
-    pub(super) codes: Vec<u8>,
 }
 
 impl Columns {
@@ -28,7 +26,6 @@ impl Columns {
         for column in [&mut self.docs, &mut self.text, &mut self.title] {
             column.resize(rows + RUN, 0);
         }
-        self.codes.resize(rows + RUN, 0);
     }
 
     /// Starts again with these documents, whose counts are yet to be looked up.

@@ -1,7 +1,7 @@
 //! Looks documents up in a list of blocks: in any order, and fastest in rising order.
 
 use super::blocks::{Block, Blocks};
-use super::{Columns, IN_TEXT};
+use super::{Columns, Places};
 use crate::codec::packing::RUN;
 use crate::error::Decoded;
 use bytemuck::cast;
@@ -90,7 +90,6 @@ pub(super) struct PositionCursor<'a> {
     /// What the block covered whose counts are in `extra`.
     counted: Range<u32>,
     extra: [u32; RUN],
-    scratch: [u32; RUN],
 }
 
 impl<'a> PositionCursor<'a> {
@@ -100,7 +99,6 @@ impl<'a> PositionCursor<'a> {
             cursor: Cursor::new(list),
             counted: 0..0,
             extra: [0; RUN],
-            scratch: [0; RUN],
         }
     }
 
@@ -118,25 +116,17 @@ impl<'a> PositionCursor<'a> {
         extras.fold(end as u32, u32::wrapping_add) as usize
     }
 
-    /// The document's rising positions, the text's marked with [`IN_TEXT`].
+    /// The document's positions; none if the list does not hold it.
     #[inline(always)]
-    pub fn read(&mut self, doc: u32, positions: &mut Vec<u32>) -> Decoded<()> {
+    pub fn open(&mut self, doc: u32) -> Decoded<Places<'a>> {
         let Some(at) = self.cursor.find(doc)? else {
-            return Ok(());
+            return Ok(Places::default());
         };
         let block = &self.cursor.block;
         if self.counted != self.cursor.covers {
             block.extra.unpack(block.len, &mut self.extra);
             self.counted = self.cursor.covers.clone();
         }
-        let start = self.occurrences_before(at);
-        let end = start + self.extra[at] as usize + 1;
-        block.read_gaps(start..end, &mut self.scratch, positions)?;
-        let (mut position, in_title) = (0u32, block.titles.get(at) as usize);
-        for (index, gap) in positions.iter_mut().enumerate() {
-            position = if index == in_title { IN_TEXT } else { position }.wrapping_add(*gap);
-            *gap = position;
-        }
-        Ok(())
+        block.open(self.occurrences_before(at), block.frequency(at))
     }
 }

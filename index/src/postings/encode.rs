@@ -1,8 +1,9 @@
 //! One term's postings in memory, and their encoding.
 
-use super::{Frequency, dense, kind};
+use super::{Frequency, direct, kind};
 use crate::codec::Output;
 use crate::codec::packing::{RUN, pack, width_of};
+use std::ops::Range;
 
 /// One token: `document << 33 | is_text << 32 | position`, so integer order is list order.
 pub(crate) type Occurrence = u64;
@@ -11,6 +12,14 @@ pub(crate) type Occurrence = u64;
 pub(crate) enum Positions {
     Kept,
     Dropped,
+}
+
+/// Which layouts a segment's lists may take.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Layouts {
+    Smallest,
+    /// Common terms take a little more room, and are looked up several times faster.
+    Fastest,
 }
 
 /// Reusable: the vectors only grow, and `len` and `gaps_len` say how much of them is in use.
@@ -101,35 +110,51 @@ impl Postings {
     }
 
     #[inline(always)]
-    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, Frequency)> {
-        let counts = self.totals.windows(2).zip(self.title_totals.windows(2));
-        self.docs[..self.len]
-            .iter()
-            .zip(counts)
-            .map(|(&doc, (total, title))| {
-                let title = title[1].wrapping_sub(title[0]);
-                (
-                    doc,
-                    Frequency {
-                        text: total[1].wrapping_sub(total[0]).wrapping_sub(title),
-                        title,
-                    },
-                )
-            })
+    pub(super) fn docs(&self) -> &[u32] {
+        &self.docs[..self.len]
+    }
+
+    #[inline(always)]
+    pub(super) fn has_positions(&self) -> bool {
+        self.gaps_len > 0
+    }
+
+    #[inline(always)]
+    pub(super) fn gaps_of(&self, places: Range<usize>) -> &[u32] {
+        &self.gaps[self.totals[places.start] as usize..self.totals[places.end] as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn frequency(&self, place: usize) -> Frequency {
+        between(&self.totals[place..], &self.title_totals[place..])
+    }
+
+    #[inline(always)]
+    pub(super) fn frequencies(&self) -> impl Iterator<Item = Frequency> {
+        let totals = self.totals[..=self.len].windows(2);
+        totals
+            .zip(self.title_totals.windows(2))
+            .map(|(totals, titles)| between(totals, titles))
     }
 
     /// Writes a list that is not empty, for a segment of `documents` documents.
     #[inline(always)]
-    pub fn encode(&self, documents: u32, scratch: &mut [[u32; RUN]; 3], out: &mut Output) {
+    pub fn encode(
+        &self,
+        documents: u32,
+        layouts: Layouts,
+        scratch: &mut [[u32; RUN]; 3],
+        out: &mut Output,
+    ) {
         let len = self.len as u64;
         if self.gaps_len == 1 {
             let is_text = u64::from(self.title_totals[1] == 0);
             out.varint((u64::from(self.docs[0]) << 1 | is_text) << 2 | kind::SINGLE);
             return out.varint(self.gaps[0].into());
         }
-        if self.gaps_len == 0 && dense::suits(self.len, documents) {
-            out.varint(len << 2 | kind::DENSE);
-            return dense::encode(self, documents, out);
+        if layouts == Layouts::Fastest && direct::suits(self.len, documents) {
+            out.varint((len << 1 | u64::from(self.has_positions())) << 2 | kind::DIRECT);
+            return direct::encode(self, documents, out);
         }
         out.varint(
             len << 2
@@ -192,11 +217,21 @@ impl Postings {
         pack(extra, widths[1], out);
         pack(titles, widths[2], out);
         if self.gaps_len > 0 {
-            for run in self.gaps[totals[0] as usize..totals[len] as usize].chunks(RUN) {
+            for run in self.gaps_of(start..end).chunks(RUN) {
                 let width = width_of(run);
                 out.put(&[width]);
                 pack(run, width, out);
             }
         }
+    }
+}
+
+/// The counts that take running totals from their first value to their second.
+#[inline(always)]
+fn between(totals: &[u32], titles: &[u32]) -> Frequency {
+    let title = titles[1].wrapping_sub(titles[0]);
+    Frequency {
+        text: totals[1].wrapping_sub(totals[0]).wrapping_sub(title),
+        title,
     }
 }

@@ -2,103 +2,118 @@
 
 use super::blocks::{Blocks, COUNT_LINES, POSITION_LINES};
 use super::cursor::{Cursor, PositionCursor};
-use super::dense::Dense;
-use super::{Columns, Frequency, IN_TEXT, kind};
+use super::direct::Direct;
+use super::{Columns, Frequency, IN_TEXT, Places, kind};
 use crate::codec::Input;
 use crate::codec::packing::{RUN, SLACK};
 use crate::error::{Decoded, ensure};
 use std::ops::Range;
 
+/// With more documents than this, each list prefetches for itself when its turn comes.
+const FEW_DOCUMENTS: usize = 32;
+
+/// Small, as queries copy and sort their lists; each use finds its way through the bytes again.
 #[derive(Clone, Copy)]
 pub(crate) struct List<'a> {
     /// Documents in the list.
     pub len: u32,
     pub has_positions: bool,
-    layout: Layout<'a>,
+    form: Form,
+    /// Documents in the segment.
+    documents: u32,
+    /// What follows the header, and [`SLACK`] bytes more.
+    body: Input<'a>,
 }
 
 #[derive(Clone, Copy)]
-enum Layout<'a> {
-    Single {
-        doc: u32,
-        frequency: Frequency,
-        position: u32,
-    },
-    Blocks(Blocks<'a>),
-    Dense(Dense<'a>),
+enum Form {
+    Single { doc: u32, position: u32 },
+    Blocks,
+    Direct,
+}
+
+/// The counts of a term whose only position is this.
+#[inline(always)]
+fn once_at(position: u32) -> Frequency {
+    let text = position / IN_TEXT;
+    Frequency {
+        text,
+        title: 1 - text,
+    }
 }
 
 impl<'a> List<'a> {
     /// `bytes` is the list and any [`SLACK`] bytes after it.
-    #[inline]
+    #[inline(always)]
     pub fn read(bytes: &'a [u8], documents: u32) -> Decoded<Self> {
-        let own = bytes.len().saturating_sub(SLACK);
-        let mut input = Input(&bytes[..own]);
-        let header = input.varint()?;
+        let mut body = Input(bytes);
+        let header = body.varint()?;
         let (kind, value) = (header & 3, header >> 2);
-        if kind == kind::SINGLE {
-            ensure(
-                value >> 1 < documents.into(),
-                "a list names a document that does not exist",
-            )?;
-            let text = value as u32 & 1;
-            let layout = Layout::Single {
-                doc: (value >> 1) as u32,
-                frequency: Frequency {
-                    text,
-                    title: 1 - text,
-                },
-                position: input.varint()? as u32,
-            };
-            return Ok(Self {
-                len: 1,
-                has_positions: true,
-                layout,
-            });
-        }
+        let (len, has_positions, form) = match kind {
+            kind::SINGLE => {
+                ensure(
+                    value >> 1 < documents.into(),
+                    "a list names a document that does not exist",
+                )?;
+                let position = body.varint()?;
+                ensure(position < IN_TEXT.into(), "a position is too high")?;
+                let (doc, position) = ((value >> 1) as u32, position as u32 | (value as u32) << 31);
+                (1, true, Form::Single { doc, position })
+            }
+            kind::DIRECT => (value >> 1, value & 1 == 1, Form::Direct),
+            _ => (value, kind == kind::WITH_POSITIONS, Form::Blocks),
+        };
         ensure(
-            (1..=documents.into()).contains(&value),
+            (1..=documents.into()).contains(&len) && body.0.len() >= SLACK,
             "a list has an impossible length",
         )?;
-        let len = value as u32;
-        let layout = match kind {
-            kind::DENSE => Layout::Dense(Dense::read(input, len, documents)?),
-            _ => Layout::Blocks(Blocks::read(Input(&bytes[own - input.0.len()..]), len)?),
-        };
         Ok(Self {
-            len,
-            has_positions: kind == kind::WITH_POSITIONS,
-            layout,
+            len: len as u32,
+            has_positions,
+            form,
+            documents,
+            body,
         })
     }
 
-    #[cfg(test)]
-    pub fn is_dense(&self) -> bool {
-        matches!(self.layout, Layout::Dense(_))
+    #[inline(always)]
+    fn blocks(&self) -> Decoded<Blocks<'a>> {
+        Blocks::read(self.body, self.len)
     }
 
-    /// Reads the documents in a range whose ends are multiples of 64 or the end of the segment.
+    #[inline(always)]
+    fn direct(&self) -> Decoded<Direct<'a>> {
+        Direct::read(self.body, self.len, self.documents)
+    }
+
+    /// Whether looking a document up decodes nothing.
+    #[inline(always)]
+    pub fn is_direct(&self) -> bool {
+        matches!(self.form, Form::Direct)
+    }
+
+    /// Reads the documents in a range whose ends are multiples of 256 or the end of the segment.
     #[inline(always)]
     pub fn read_window(&self, docs: Range<u32>, columns: &mut Columns) -> Decoded<()> {
-        match self.layout {
-            Layout::Single { doc, frequency, .. } => {
+        match self.form {
+            Form::Single { doc, position } => {
                 columns.assign(&[doc]);
-                columns.set(0, frequency);
+                columns.set(0, once_at(position));
                 columns.len = usize::from(docs.contains(&doc));
             }
-            Layout::Blocks(blocks) => blocks.read_window(docs, columns)?,
-            Layout::Dense(dense) => dense.read_window(docs, columns),
+            Form::Blocks => self.blocks()?.read_window(docs, columns)?,
+            Form::Direct => self.direct()?.read_window(docs, columns),
         }
         Ok(())
     }
 
     /// Visits every document, decoding a block or a few rows at a time.
     pub fn for_each(&self, mut visit: impl FnMut(u32, Frequency)) -> Decoded<()> {
-        match self.layout {
-            Layout::Single { doc, frequency, .. } => visit(doc, frequency),
-            Layout::Blocks(blocks) => {
+        match self.form {
+            Form::Single { doc, position } => visit(doc, once_at(position)),
+            Form::Blocks => {
                 let [mut docs, mut text, mut title] = [[0; RUN]; 3];
-                blocks.scan(0..u32::MAX, |block| {
+                self.blocks()?.scan(0..u32::MAX, |block| {
                     block.documents(&mut docs);
                     block.counts(&mut text, &mut title);
                     for at in 0..block.len {
@@ -107,7 +122,10 @@ impl<'a> List<'a> {
                     }
                 })?;
             }
-            Layout::Dense(dense) => dense.for_each(visit),
+            Form::Direct => self.direct()?.for_each(|doc, frequency| {
+                visit(doc, frequency);
+                Ok(())
+            })?,
         }
         Ok(())
     }
@@ -115,33 +133,22 @@ impl<'a> List<'a> {
     /// Every document, without its counts.
     #[inline(always)]
     pub fn documents(&self) -> Decoded<Vec<u32>> {
-        let mut all = Vec::with_capacity(self.len as usize);
-        if let Layout::Blocks(blocks) = self.layout {
-            let mut docs = [0; RUN];
-            blocks.scan(
-                0..u32::MAX,
-                #[inline(always)]
-                |block| {
-                    block.documents(&mut docs);
-                    all.extend_from_slice(&docs[..block.len]);
-                },
-            )?;
-        } else {
-            self.for_each(|doc, _| all.push(doc))?;
-        }
-        Ok(all)
+        Ok(match self.form {
+            Form::Single { doc, .. } => vec![doc],
+            Form::Blocks => self.blocks()?.documents()?,
+            Form::Direct => self.direct()?.documents(),
+        })
     }
 
     /// Visits every document with its position gaps, which are empty if the list keeps none.
     pub fn for_each_with_gaps(&self, mut visit: impl FnMut(u32, Frequency, &[u32])) -> Decoded<()> {
-        match self.layout {
-            Layout::Single {
-                doc,
-                frequency,
-                position,
-            } => visit(doc, frequency, &[position]),
-            Layout::Blocks(blocks) if self.has_positions => blocks.for_each_with_gaps(visit)?,
-            _ => self.for_each(|doc, frequency| visit(doc, frequency, &[]))?,
+        match self.form {
+            _ if !self.has_positions => {
+                self.for_each(|doc, frequency| visit(doc, frequency, &[]))?
+            }
+            Form::Single { doc, position } => visit(doc, once_at(position), &[position & !IN_TEXT]),
+            Form::Blocks => self.blocks()?.for_each_with_gaps(visit)?,
+            Form::Direct => self.direct()?.for_each_with_gaps(visit)?,
         }
         Ok(())
     }
@@ -149,15 +156,16 @@ impl<'a> List<'a> {
     /// Looks up the counts of the documents in `columns`, which best rise; zeros without the term.
     #[inline(always)]
     pub fn probe(&self, columns: &mut Columns) -> Decoded<()> {
-        match self.layout {
-            Layout::Single { doc, frequency, .. } => {
+        match self.form {
+            Form::Single { doc, position } => {
                 columns.clear_counts();
                 if let Some(row) = columns.docs().iter().position(|&other| other == doc) {
-                    columns.set(row, frequency);
+                    columns.set(row, once_at(position));
                 }
             }
-            Layout::Dense(dense) => dense.probe(columns),
-            Layout::Blocks(blocks) => {
+            Form::Direct => self.direct()?.probe(columns),
+            Form::Blocks => {
+                let blocks = self.blocks()?;
                 if columns.len > FEW_DOCUMENTS {
                     blocks.prefetch(columns.docs(), COUNT_LINES);
                 }
@@ -170,27 +178,31 @@ impl<'a> List<'a> {
     /// Keeps those of `docs`, which rise, that the list holds.
     #[inline(always)]
     pub fn intersect(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        let blocks = match self.layout {
-            Layout::Blocks(blocks) => blocks,
-            Layout::Single { doc, .. } => {
-                docs.retain(|&other| other == doc);
-                return Ok(());
+        match self.form {
+            Form::Single { doc, .. } => docs.retain(|&other| other == doc),
+            Form::Direct => self.direct()?.intersect(docs),
+            Form::Blocks => {
+                let blocks = self.blocks()?;
+                if docs.len() > FEW_DOCUMENTS {
+                    blocks.prefetch(docs, COUNT_LINES);
+                }
+                let (mut cursor, slots, mut kept) = (Cursor::new(blocks), &mut docs[..], 0);
+                for at in 0..slots.len() {
+                    slots[kept] = slots[at];
+                    kept += usize::from(cursor.find(slots[kept])?.is_some());
+                }
+                docs.truncate(kept);
             }
-            Layout::Dense(dense) => {
-                docs.retain(|&doc| dense.contains(doc));
-                return Ok(());
-            }
-        };
-        if docs.len() > FEW_DOCUMENTS {
-            blocks.prefetch(docs, COUNT_LINES);
         }
-        let (mut cursor, slots, mut kept) = (Cursor::new(blocks), &mut docs[..], 0);
-        for at in 0..slots.len() {
-            slots[kept] = slots[at];
-            kept += usize::from(cursor.find(slots[kept])?.is_some());
-        }
-        docs.truncate(kept);
         Ok(())
+    }
+
+    /// Checks the parts that only a lookup reads.
+    pub fn verify_lookups(&self) -> Decoded<()> {
+        match self.form {
+            Form::Direct => self.direct()?.verify(),
+            _ => Ok(()),
+        }
     }
 
     pub fn frequency(&self, doc: u32) -> Decoded<Frequency> {
@@ -203,72 +215,53 @@ impl<'a> List<'a> {
     /// Starts loading what [`probe`](Self::probe) will need from each list for a few documents.
     /// Probing waits for memory at each step, and this way those waits overlap.
     #[inline(always)]
-    pub fn prefetch<'l>(lists: impl Iterator<Item = &'l Self> + Clone, docs: &[u32])
+    pub fn prefetch<'l>(lists: impl Iterator<Item = &'l Self> + Clone, docs: &[u32]) -> Decoded<()>
     where
         'a: 'l,
     {
         if docs.len() > FEW_DOCUMENTS {
-            return;
+            return Ok(());
         }
         for list in lists.clone() {
-            match &list.layout {
-                Layout::Dense(dense) => docs.iter().for_each(|&doc| dense.prefetch_row(doc)),
-                Layout::Blocks(blocks) => blocks.prefetch(docs, COUNT_LINES),
-                Layout::Single { .. } => {}
+            match list.form {
+                Form::Direct => list.direct()?.prefetch_members(docs),
+                Form::Blocks => list.blocks()?.prefetch(docs, COUNT_LINES),
+                Form::Single { .. } => {}
             }
         }
-        for list in lists {
-            if let Layout::Dense(dense) = &list.layout {
-                docs.iter().for_each(|&doc| dense.prefetch_code(doc));
+        for list in lists.filter(|list| list.is_direct()) {
+            list.direct()?.prefetch_counts(docs);
+        }
+        Ok(())
+    }
+
+    /// Opens the positions of each document, best rising, into its slot, which starts out empty.
+    #[inline(always)]
+    pub fn open<'s>(
+        &self,
+        docs: &[u32],
+        slots: impl Iterator<Item = &'s mut Places<'a>>,
+    ) -> Decoded<()>
+    where
+        'a: 's,
+    {
+        let slots = docs.iter().copied().zip(slots);
+        match self.form {
+            _ if !self.has_positions => {}
+            Form::Single { doc, position } => {
+                for (_, slot) in slots.filter(|(other, _)| *other == doc) {
+                    *slot = Places::only(position);
+                }
             }
-        }
-    }
-
-    /// Starts loading the positions of these rising documents.
-    #[inline(always)]
-    pub fn prefetch_positions(&self, docs: &[u32]) {
-        if let Layout::Blocks(blocks) = &self.layout {
-            blocks.prefetch(docs, POSITION_LINES);
-        }
-    }
-
-    #[inline(always)]
-    pub fn positions(&self) -> PositionReader<'a> {
-        let cursor = match self.layout {
-            Layout::Blocks(blocks) if self.has_positions => Some(PositionCursor::new(blocks)),
-            _ => None,
-        };
-        PositionReader {
-            layout: self.layout,
-            cursor,
-        }
-    }
-}
-
-/// With more documents than this, each list prefetches for itself when its turn comes.
-const FEW_DOCUMENTS: usize = 32;
-
-/// Fastest when asked about documents in rising order.
-pub(crate) struct PositionReader<'a> {
-    layout: Layout<'a>,
-    cursor: Option<PositionCursor<'a>>,
-}
-
-impl PositionReader<'_> {
-    /// The rising positions in one document, the text's marked with [`IN_TEXT`].
-    #[inline(always)]
-    pub fn read(&mut self, doc: u32, positions: &mut Vec<u32>) -> Decoded<()> {
-        positions.clear();
-        if let Some(cursor) = &mut self.cursor {
-            cursor.read(doc, positions)?;
-        } else if let Layout::Single {
-            doc: only,
-            frequency,
-            position,
-        } = self.layout
-            && only == doc
-        {
-            positions.push(position | (frequency.text * IN_TEXT));
+            Form::Direct => self.direct()?.open(slots)?,
+            Form::Blocks => {
+                let blocks = self.blocks()?;
+                blocks.prefetch(docs, POSITION_LINES);
+                let mut cursor = PositionCursor::new(blocks);
+                for (doc, slot) in slots {
+                    *slot = cursor.open(doc)?;
+                }
+            }
         }
         Ok(())
     }

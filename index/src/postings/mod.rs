@@ -6,13 +6,15 @@
 mod blocks;
 mod columns;
 mod cursor;
-mod dense;
+mod direct;
 mod encode;
 mod list;
+mod places;
 
 pub(crate) use columns::Columns;
-pub(crate) use encode::{Occurrence, Positions, Postings};
+pub(crate) use encode::{Layouts, Occurrence, Positions, Postings};
 pub(crate) use list::List;
+pub(crate) use places::Places;
 
 /// How often a term occurs in one document.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -36,7 +38,7 @@ mod kind {
     pub const SINGLE: u64 = 0;
     pub const WITH_POSITIONS: u64 = 1;
     pub const COUNTS: u64 = 2;
-    pub const DENSE: u64 = 3;
+    pub const DIRECT: u64 = 3;
 }
 
 #[cfg(test)]

@@ -52,13 +52,16 @@ pub(super) enum Recheck {
 impl<'q> Condition<'q> {
     /// The text as a substring, after folding. None if it folds to nothing.
     pub fn literal(index: &Index, traits: Traits, text: &'q str) -> Result<Option<Self>> {
-        let mut needle = String::new();
+        let mut needle = String::with_capacity(text.len());
         traits.folds.fold(text, &mut needle);
         if needle.is_empty() {
             return Ok(None);
         }
         let (mut chains, mut fragments) = (Vec::new(), Vec::new());
-        if traits.is_plain_hybrid {
+        let is_settled = traits.is_plain_hybrid && needle.chars().all(is_cjk);
+        if is_settled {
+            chains = vec![chain_of_run(&needle)];
+        } else if traits.is_plain_hybrid {
             let runs = |is_inside: fn(char) -> bool| {
                 needle
                     .split(move |character| !is_inside(character))
@@ -68,7 +71,6 @@ impl<'q> Condition<'q> {
             fragments
                 .extend(runs(|character| character.is_ascii_alphanumeric()).map(str::to_owned));
         }
-        let is_settled = traits.is_plain_hybrid && needle.chars().all(is_cjk);
         if !is_settled {
             index.require_store(|| format!("finding {text:?} exactly"))?;
         }
@@ -131,16 +133,14 @@ impl<'q> Condition<'q> {
 }
 
 fn chain_of_run(run: &str) -> Vec<(u32, Key)> {
-    let codes = || run.chars().map(u32::from);
-    let mut chain: Vec<_> = (0..)
-        .zip(
-            codes()
-                .zip(codes().skip(1))
-                .map(|(first, second)| Key::Gram(first, second)),
-        )
-        .collect();
+    let mut codes = run.chars().map(u32::from);
+    let (mut chain, mut first) = (Vec::with_capacity(run.len() / 3), codes.next().unwrap_or(0));
+    for (distance, second) in (0..).zip(codes) {
+        chain.push((distance, Key::Gram(first, second)));
+        first = second;
+    }
     if chain.is_empty() {
-        chain.extend(codes().map(|only| (0, Key::Gram(only, ALONE))));
+        chain.push((0, Key::Gram(first, ALONE)));
     }
     chain
 }

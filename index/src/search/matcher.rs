@@ -3,7 +3,7 @@
 use super::condition::{Condition, Recheck};
 use crate::bitset::DocSet;
 use crate::error::Decoded;
-use crate::postings::List;
+use crate::postings::{List, Places};
 use crate::segment::IndexSegment;
 use crate::term::Term;
 
@@ -11,6 +11,8 @@ use crate::term::Term;
 const FEW_CANDIDATES: usize = 32;
 /// With no more candidates than this, nearly all will have their positions read, so that comes first.
 const FEW_TO_CONFIRM: usize = 12;
+/// Terms times documents whose positions are open together.
+const OPEN_AT_ONCE: usize = 128;
 
 pub(super) struct Matcher<'a> {
     pub recheck: Option<&'a Recheck>,
@@ -109,7 +111,7 @@ fn intersect(chains: &[Vec<(u32, List)>], within: Option<Vec<u32>>) -> Decoded<V
             }
         };
         for list in lists {
-            if docs.len() > FEW_TO_CONFIRM {
+            if list.is_direct() || docs.len() > FEW_TO_CONFIRM {
                 list.intersect(docs)?;
             }
         }
@@ -120,37 +122,39 @@ fn intersect(chains: &[Vec<(u32, List)>], within: Option<Vec<u32>>) -> Decoded<V
 /// Keeps the documents where the chain's terms stand at their distances from one start.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn keep_chained(chain: &[(u32, List)], docs: &mut Vec<u32>) -> Decoded<()> {
-    // Each document's possible starts, in order, thinned by one term after another.
-    let (mut starts, mut positions) =
-        (Vec::<(u32, u32)>::with_capacity(64), Vec::with_capacity(64));
-    let mut ahead = chain.iter().map(|(_, list)| list);
-    ahead.next().inspect(|list| list.prefetch_positions(docs));
-    for (place, (distance, list)) in chain.iter().enumerate() {
-        ahead.next().inspect(|list| list.prefetch_positions(docs));
-        let (mut reader, mut next, mut kept) = (list.positions(), 0, 0);
-        for &doc in docs.iter() {
-            reader.read(doc, &mut positions)?;
-            if place == 0 {
-                starts.extend(
-                    positions
-                        .iter()
-                        .map(|position| (doc, position.wrapping_sub(*distance))),
-                );
-                (next, kept) = (starts.len(), starts.len());
-            }
-            while let Some(&(_, start)) = starts.get(next).filter(|(of, _)| *of == doc) {
-                starts[kept] = (doc, start);
-                kept += usize::from(
-                    positions
-                        .binary_search(&start.wrapping_add(*distance))
-                        .is_ok(),
-                );
-                next += 1;
+    // All terms are opened for many documents first, so that the waits for memory overlap.
+    let (batch, mut table, mut kept) = (OPEN_AT_ONCE.div_ceil(chain.len()), Vec::new(), 0);
+    for first in (0..docs.len()).step_by(batch) {
+        let batch = first..docs.len().min(first + batch);
+        table.clear();
+        table.resize(batch.len() * chain.len(), Places::default());
+        for (term, (_, list)) in chain.iter().enumerate() {
+            let slots = table
+                .chunks_exact_mut(chain.len())
+                .map(|row| &mut row[term]);
+            list.open(&docs[batch.clone()], slots)?;
+        }
+        for (at, row) in batch.zip(table.chunks_exact_mut(chain.len())) {
+            docs[kept] = docs[at];
+            kept += usize::from(first_start(chain, row).is_some());
+        }
+    }
+    docs.truncate(kept);
+    Ok(())
+}
+
+/// Each term in turn either confirms the start or moves it on.
+#[inline(always)]
+fn first_start(chain: &[(u32, List)], places: &mut [Places]) -> Option<i64> {
+    let (mut start, mut missing) = (i64::MIN / 2, chain.len());
+    loop {
+        for (&(distance, _), places) in chain.iter().zip(&mut *places) {
+            let own = places.seek(start + i64::from(distance))? - i64::from(distance);
+            missing = if own == start { missing } else { chain.len() } - 1;
+            start = own;
+            if missing == 0 {
+                return Some(start);
             }
         }
-        starts.truncate(kept);
-        docs.clear();
-        docs.extend(starts.chunk_by(|a, b| a.0 == b.0).map(|of_one| of_one[0].0));
     }
-    Ok(())
 }

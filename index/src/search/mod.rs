@@ -21,7 +21,7 @@ pub use results::{Details, Hit, QueryExplanation, QueryTerm, Results, TermScore,
 use crate::Index;
 use crate::codec::prefetch;
 use crate::error::{Blame, Decoded, Result};
-use crate::segment::StoreReader;
+use crate::segment::{StoreReader, as_text};
 use crate::term::Term;
 use condition::Condition;
 use filter::Filter;
@@ -33,6 +33,9 @@ use scoring::Scorer;
 use std::time::Instant;
 use top::{Ranked, Top};
 
+/// As many as a short query needs cost no allocation.
+type Few<T> = smallvec::SmallVec<[T; 16]>;
+
 impl Index {
     /// The best hits for a query. They do not depend on how the index is sharded or was built.
     pub fn search(&self, query: &str, options: &SearchOptions) -> Result<Results> {
@@ -40,19 +43,17 @@ impl Index {
         self.prepare(query, options, |prepared| {
             let best = prepared.best(options.limit)?;
             // Locate every id before reading any, so that the waits for memory overlap.
-            best.iter().for_each(|hit| prefetch(hit.id(), 1));
+            let mut ids = Few::new();
+            for Ranked { segment, doc, .. } in &best {
+                let id = segment.id(*doc).blame(&segment.path)?;
+                prefetch(id, 1);
+                ids.push(id);
+            }
             let mut hits = Vec::with_capacity(best.len());
-            for &Ranked {
-                segment,
-                doc,
-                score,
-                ..
-            } in &best
-            {
-                let id = segment.id_text(doc).blame(&segment.path)?.to_owned();
+            for (hit, id) in best.iter().zip(ids) {
                 hits.push(Hit {
-                    id,
-                    score,
+                    id: as_text(id).blame(&hit.segment.path)?.to_owned(),
+                    score: hit.score,
                     details: None,
                     explanation: None,
                 });

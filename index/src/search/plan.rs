@@ -38,6 +38,10 @@ impl Tokens {
         tokens
     }
 
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&str, u32)> + Clone {
         self.entries
             .iter()
@@ -90,13 +94,13 @@ impl<'q> Plan<'q> {
             required: Vec::new(),
             excluded: Vec::new(),
         };
-        let clauses = match options.mode {
-            Mode::Exact | Mode::Phrase => vec![Clause {
+        let clauses: &[Clause<'q>] = match options.mode {
+            Mode::Exact | Mode::Phrase => &[Clause {
                 text: query.trim(),
                 is_quoted: true,
                 is_excluded: false,
             }],
-            Mode::Syntax | Mode::Words => clauses(
+            Mode::Syntax | Mode::Words => &clauses(
                 query,
                 options.mode == Mode::Syntax,
                 &spaced_tokens(index, traits, query),
@@ -104,7 +108,7 @@ impl<'q> Plan<'q> {
         };
         // A repeated condition changes nothing, and would cost as much again.
         let mut seen = foldhash::HashSet::default();
-        for &clause in &clauses {
+        for &clause in clauses {
             let Clause {
                 text,
                 is_quoted,

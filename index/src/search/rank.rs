@@ -4,6 +4,7 @@
 //! full; once the remaining weights together cannot reach the floor, no new document can win, and
 //! the common terms are only looked up for those still in the running, skipping every other block.
 
+use super::Few;
 use super::candidates::Candidates;
 use super::filter::Filter;
 use super::scoring::Formula;
@@ -30,8 +31,8 @@ pub(super) struct WeightedList<'a> {
 pub(super) fn with_bounds<'a>(
     lists: impl Iterator<Item = (&'a List<'a>, f32)>,
     formula: &Formula,
-) -> Vec<WeightedList<'a>> {
-    let mut lists: Vec<_> = lists
+) -> Few<WeightedList<'a>> {
+    let mut lists: Few<_> = lists
         .map(|(list, weight)| WeightedList {
             list,
             weight,
@@ -179,7 +180,7 @@ fn complete(ranker: &mut Ranker, next: usize, candidates: &mut Candidates) -> De
     List::prefetch(
         ranker.lists[next..].iter().map(|weighted| weighted.list),
         candidates.docs(),
-    );
+    )?;
     for &WeightedList { list, weight, rest } in &ranker.lists[next..] {
         if rest < ranker.top.floor {
             candidates.prune(rest, ranker.top.floor);

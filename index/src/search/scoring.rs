@@ -1,7 +1,7 @@
 //! How much is a term worth in a document? Statistics are those of the whole index.
 
 use super::plan::Plan;
-use super::{Scoring, SearchOptions, Weights};
+use super::{Few, Scoring, SearchOptions, Weights};
 use crate::Index;
 use crate::codec::lanes::LANES;
 use crate::error::{Blame, Result};
@@ -16,7 +16,9 @@ pub(super) struct ScoredTerm<'a> {
     pub documents: u64,
     /// Times [`Formula::share`], this is the term's score.
     pub weight: f32,
-    /// Its place in each segment's [`Scorer::lists`].
+    /// How often the query has it.
+    repeats: u32,
+    /// Its place among a segment's [`Scorer::lists`].
     slot: usize,
 }
 
@@ -24,39 +26,41 @@ pub(super) struct Scorer<'a> {
     pub formula: Formula,
     /// Weightiest first. Every score is summed in this order, so no layout of the index changes it.
     pub terms: Vec<ScoredTerm<'a>>,
-    lists: Vec<Vec<Option<List<'a>>>>,
+    /// For each segment in turn, each term's list.
+    lists: Vec<Option<List<'a>>>,
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(index: &'a Index, plan: &'a Plan<'_>, options: &SearchOptions) -> Result<Self> {
         let totals = index.totals();
-        let mut texts: Vec<(Term<'a>, &'a str)> = plan
-            .scored
-            .iter()
-            .map(|(text, _)| (Term::new(text), text))
-            .collect();
-        texts.sort_unstable_by_key(|(term, _)| *term);
-        let distinct = || texts.chunk_by(|a, b| a.0 == b.0);
-        let keys: Vec<Term<'a>> = distinct().map(|repeats| repeats[0].0).collect();
-        let lists = index
-            .segments
-            .iter()
-            .map(|segment| segment.lists(&keys).blame(&segment.path));
-        let lists = lists.collect::<Result<Vec<_>>>()?;
-        let mut terms = Vec::with_capacity(keys.len());
-        for (slot, repeats) in distinct().enumerate() {
-            let (term, text) = repeats[0];
-            let documents: u64 = lists
-                .iter()
-                .filter_map(|lists| lists[slot].as_ref())
-                .map(|list| u64::from(list.len))
-                .sum();
+        let mut terms = Vec::with_capacity(plan.scored.len());
+        terms.extend(plan.scored.iter().map(|(text, _)| ScoredTerm {
+            text,
+            term: Term::new(text),
+            documents: 0,
+            weight: 0.0,
+            repeats: 1,
+            slot: 0,
+        }));
+        terms.sort_unstable_by_key(|scored| scored.term);
+        terms.dedup_by(|later, first| {
+            first.repeats += u32::from(later.term == first.term);
+            later.term == first.term
+        });
+        let keys: Few<Term<'a>> = terms.iter().map(|scored| scored.term).collect();
+        let mut lists = Vec::with_capacity(index.segments.len() * keys.len());
+        for segment in &index.segments {
+            segment.lists(&keys, &mut lists).blame(&segment.path)?;
+        }
+        for (slot, scored) in terms.iter_mut().enumerate() {
+            let own = lists.iter().skip(slot).step_by(keys.len()).flatten();
+            let documents = own.map(|list| u64::from(list.len)).sum();
             let (all, having) = (totals.documents as f64, documents as f64);
             let weight = match options.scoring {
                 Scoring::Bm25 => {
                     let by_kind = match plan.traits.tokenizer {
                         Some(Tokenizer::Hybrid | Tokenizer::Unigram) => {
-                            weight_of_kind(term, text, &options.weights)
+                            weight_of_kind(scored.term, &options.weights)
                         }
                         _ => 1.0,
                     };
@@ -66,13 +70,8 @@ impl<'a> Scorer<'a> {
                 }
                 Scoring::TfIdf => (1.0 + ((all + 1.0) / (having + 1.0)).ln()).powi(2) as f32,
             };
-            terms.push(ScoredTerm {
-                text,
-                term,
-                documents,
-                weight: weight * repeats.len() as f32,
-                slot,
-            });
+            (scored.documents, scored.slot) = (documents, slot);
+            scored.weight = weight * scored.repeats as f32;
         }
         terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         Ok(Self {
@@ -83,19 +82,27 @@ impl<'a> Scorer<'a> {
     }
 
     pub fn list(&self, term: &ScoredTerm<'_>, segment: usize) -> Option<&List<'a>> {
-        self.lists[segment][term.slot].as_ref()
+        self.lists[segment * self.terms.len() + term.slot].as_ref()
     }
 }
 
-fn weight_of_kind(term: Term<'_>, text: &str, weights: &Weights) -> f32 {
-    let Term::Gram(_, second) = term else {
+fn weight_of_kind(term: Term<'_>, weights: &Weights) -> f32 {
+    let Term::Gram(first, second) = term else {
         return weights.word;
     };
-    if !text.starts_with(is_cjk) {
+    let [first, last] = [first, second].map(|code| char::from_u32(code).unwrap_or_default());
+    if !is_cjk(first) {
         return weights.word;
     }
-    let asks = text.contains(['什', '么', '怎', '哪', '吗', '呢', '谁', '啥'])
-        || matches!(text, "如何" | "多少" | "是否");
+    let is_asking = |character| {
+        matches!(
+            character,
+            '什' | '么' | '怎' | '哪' | '吗' | '呢' | '谁' | '啥'
+        )
+    };
+    let asks = is_asking(first)
+        || is_asking(last)
+        || matches!((first, last), ('如', '何') | ('多', '少') | ('是', '否'));
     (if second == ALONE { 1.0 } else { weights.pair }) * if asks { weights.question } else { 1.0 }
 }
 

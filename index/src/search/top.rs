@@ -1,9 +1,10 @@
 //! The best hits so far.
 
+use super::Few;
 use super::filter::Filter;
 use crate::error::Decoded;
 use crate::segment::IndexSegment;
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 /// Ordered best first.
@@ -15,7 +16,17 @@ pub(super) struct Ranked<'a> {
     pub doc: u32,
 }
 
-impl Ranked<'_> {
+impl<'a> Ranked<'a> {
+    #[inline]
+    fn new(filter: &Filter<'a, '_>, doc: u32, score: f32) -> Self {
+        Self {
+            score,
+            segment: filter.segment,
+            number: filter.number,
+            doc,
+        }
+    }
+
     /// A damaged id reads as empty, so it wins its tie and is then reported rather than lost.
     pub fn id(&self) -> &[u8] {
         self.segment.id(self.doc).unwrap_or_default()
@@ -64,18 +75,15 @@ impl<'a> Top<'a> {
     }
 
     pub fn into_sorted(self) -> Vec<Ranked<'a>> {
-        self.heap.into_sorted_vec()
+        let mut hits = self.heap.into_vec();
+        hits.sort_unstable();
+        hits
     }
 
     /// The document as a hit, if it is live and better than the worst so far.
     #[inline]
     fn contender(&self, filter: &Filter<'a, '_>, doc: u32, score: f32) -> Option<Ranked<'a>> {
-        let hit = Ranked {
-            score,
-            segment: filter.segment,
-            number: filter.number,
-            doc,
-        };
+        let hit = Ranked::new(filter, doc, score);
         let is_better =
             self.heap.len() < self.limit || self.heap.peek().is_some_and(|worst| hit < *worst);
         (is_better && !filter.segment.deleted.contains(doc)).then_some(hit)
@@ -108,31 +116,36 @@ impl<'a> Top<'a> {
         }
         // Proof is costly, so go best first and stop at the floor. Waves grow so that a long
         // search still reads stored text mostly in order, and on all threads.
-        let above_floor = scored.filter(|&(_, score)| score >= self.floor);
-        let mut waiting: BinaryHeap<_> = above_floor
-            .map(|(doc, score)| (score.to_bits(), Reverse(doc)))
-            .collect();
-        let (mut wave_len, mut wave, mut passed) = (self.limit, Vec::new(), Vec::new());
-        while !waiting.is_empty() {
-            while let Some((bits, Reverse(doc))) =
-                (wave.len() < wave_len).then(|| waiting.pop()).flatten()
+        let mut waiting = Vec::with_capacity(docs.len());
+        // Scores are not negative, so they are in the order of their bits.
+        let key = |(doc, score): (u32, f32)| u64::from(score.to_bits()) << 32 | u64::from(!doc);
+        let unpack = |key: u64| (!(key as u32), f32::from_bits((key >> 32) as u32));
+        waiting.extend(scored.filter(|&(_, score)| score >= self.floor).map(key));
+        let mut waiting = BinaryHeap::from(waiting);
+        let (mut wave_len, mut wave, mut passed) = (self.limit, Few::new(), Vec::new());
+        loop {
+            while wave.len() < wave_len
+                && let Some((doc, score)) = waiting.peek().copied().map(unpack)
+                && score >= self.floor
             {
-                if f32::from_bits(bits) < self.floor {
-                    waiting.clear();
-                } else {
-                    wave.extend(self.contender(filter, doc, f32::from_bits(bits)));
+                waiting.pop();
+                if self.contender(filter, doc, score).is_some() {
+                    wave.push((doc, score));
                 }
             }
-            wave.sort_unstable_by_key(|hit| hit.doc);
+            if wave.is_empty() {
+                return Ok(());
+            }
+            wave.sort_unstable_by_key(|&(doc, _)| doc);
             passed.clear();
-            passed.extend(wave.iter().map(|hit| hit.doc));
+            passed.extend(wave.iter().map(|&(doc, _)| doc));
             filter.retain(&mut passed)?;
             let most_failed = 2 * passed.len() < wave.len();
-            for hit in wave
-                .drain(..)
-                .filter(|hit| passed.binary_search(&hit.doc).is_ok())
-            {
-                self.insert(hit);
+            let mut proved = passed.iter().peekable();
+            for (doc, score) in wave.drain(..) {
+                if proved.next_if_eq(&&doc).is_some() {
+                    self.insert(Ranked::new(filter, doc, score));
+                }
             }
             // While most pass, the floor rises with every wave, so prove little more than is missing.
             wave_len = match most_failed {
@@ -140,6 +153,5 @@ impl<'a> Top<'a> {
                 false => (self.limit - self.heap.len()).max(self.limit.div_ceil(4)),
             };
         }
-        Ok(())
     }
 }

@@ -1,17 +1,20 @@
-//! Where is a term's list? Grams are found by two integer searches, words by one over strings.
+//! Where is a term's list? Grams are found by a bitmap and an integer search, words by one over strings.
 
 use super::footer::Section;
 use super::{IndexSegment, partition_point};
 use crate::codec::packing::SLACK;
+use crate::codec::ranked_bits::{self, ABSENT, ROW_BYTES};
 use crate::codec::{Input, prefetch, u32_at, u64_at};
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::List;
-use crate::term::{ALONE, Term};
+use crate::term::{ALONE, GRAM_CHARACTERS, Term};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 const GROUP_BYTES: usize = 16;
+/// About as many loads as a processor keeps under way.
+const TERMS_AT_ONCE: usize = 12;
 const WORD_INDEX_BYTES: u64 = 16;
 
 /// Where a list lies in the file.
@@ -22,7 +25,7 @@ pub(crate) struct Extent {
 }
 
 /// The unread entries of one dictionary block.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Block<'a> {
     entries: Input<'a>,
     /// The gram before the next one; none in a block of words.
@@ -33,12 +36,28 @@ struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    #[inline]
+    #[inline(always)]
     fn find(mut self, term: Term<'_>) -> Decoded<Option<Extent>> {
         while let Some((other, extent)) = self.next()? {
             if other >= term {
                 return Ok((other == term).then_some(extent));
             }
+        }
+        Ok(None)
+    }
+
+    /// As [`find`](Self::find) in an unopened block of grams, with nothing left to ask in the loop.
+    #[inline(always)]
+    fn find_gram(self, mut second: u32, wanted: u32) -> Decoded<Option<Extent>> {
+        let mut entries = self.entries;
+        let mut offset = self.next_list.wrapping_sub(entries.varint()?);
+        while !entries.is_empty() {
+            second = second.wrapping_add(entries.varint()? as u32);
+            let bytes = entries.varint()?;
+            if second >= wanted {
+                return Ok((second == wanted).then_some(Extent { offset, bytes }));
+            }
+            offset = offset.wrapping_add(bytes);
         }
         Ok(None)
     }
@@ -82,8 +101,31 @@ impl IndexSegment {
         Ok(self.section(Section::Groups)?.as_chunks().0)
     }
 
-    #[inline]
-    fn group(&self, record: &[u8; GROUP_BYTES]) -> Decoded<Group<'_>> {
+    /// The group of a first character.
+    #[inline(always)]
+    fn group_of(&self, first: u32) -> Decoded<Option<Group<'_>>> {
+        let code = first.wrapping_sub(GRAM_CHARACTERS.start);
+        let row = u64::from(code / 64);
+        let place = match self.section_len(Section::GroupMap) / ROW_BYTES as u64 {
+            0 => {
+                let found = self
+                    .groups()?
+                    .binary_search_by_key(&first, |record| u32_at(record, 0));
+                found.map_or(ABSENT, |place| place as u32)
+            }
+            rows if row >= rows => ABSENT,
+            _ => ranked_bits::place(self.record(Section::GroupMap, ROW_BYTES as u64, row)?, code),
+        };
+        if place == ABSENT {
+            return Ok(None);
+        }
+        let record = self.record(Section::Groups, GROUP_BYTES as u64, place.into())?;
+        ensure(u32_at(record, 0) == first, "the dictionary is out of order")?;
+        self.group(record).map(Some)
+    }
+
+    #[inline(always)]
+    fn group(&self, record: &[u8]) -> Decoded<Group<'_>> {
         let index_offset = u64_at(record, 8);
         let index = self
             .pages
@@ -97,7 +139,7 @@ impl IndexSegment {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn gram_block(&self, group: &Group<'_>, block: usize) -> Decoded<Block<'_>> {
         let back = |block: usize| {
             group
@@ -161,88 +203,97 @@ impl IndexSegment {
     }
 
     pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
-        Ok(self.lists(&[term])?.pop().flatten())
+        let mut lists = Vec::with_capacity(1);
+        self.lists(&[term], &mut lists)?;
+        Ok(lists.pop().flatten())
     }
 
-    /// Each step of a lookup waits for memory, so all terms take each step together.
-    pub fn lists(&self, terms: &[Term<'_>]) -> Decoded<Vec<Option<List<'_>>>> {
-        let mut groups = Vec::with_capacity(terms.len());
-        // A single character is first in its group, and its list is too long to load ahead.
-        let lines = |term, usual| {
-            if matches!(term, Term::Gram(_, ALONE)) {
-                1
-            } else {
-                usual
+    /// Appends each term's list. Each step of a lookup waits for memory, so many terms take each
+    /// step together.
+    pub fn lists<'a>(
+        &'a self,
+        terms: &[Term<'_>],
+        lists: &mut Vec<Option<List<'a>>>,
+    ) -> Decoded<()> {
+        for terms in terms.chunks(TERMS_AT_ONCE) {
+            let mut groups = [None; TERMS_AT_ONCE];
+            let mut last: Option<Group<'_>> = None;
+            for (&term, group) in terms.iter().zip(&mut groups) {
+                let Term::Gram(first, second) = term else {
+                    continue;
+                };
+                // Sorted terms bring a character and its pairs together.
+                if last.is_none_or(|group| group.first != first) {
+                    last = self.group_of(first)?;
+                }
+                // A single character is first in its group.
+                let lines = if second == ALONE { 1 } else { 16 };
+                *group = last.inspect(|group| prefetch(group.index.as_flattened(), lines));
             }
-        };
-        let all_groups = self.groups()?;
-        let mut last: Option<Group<'_>> = None;
-        for &term in terms {
-            let Term::Gram(first, _) = term else {
-                groups.push(None);
-                continue;
-            };
-            // Sorted terms bring a character and its pairs together.
-            if last.is_none_or(|group| group.first != first) {
-                let at = all_groups.binary_search_by_key(&first, |record| u32_at(record, 0));
-                last = at.ok().map(|at| self.group(&all_groups[at])).transpose()?;
+            let mut blocks = [None; TERMS_AT_ONCE];
+            for ((&term, group), block) in terms.iter().zip(&groups).zip(&mut blocks) {
+                *block = self.block_for(term, group)?;
+                block.inspect(|block| prefetch(block.entries.0, 2));
             }
-            groups
-                .push(last.inspect(|group| prefetch(group.index.as_flattened(), lines(term, 16))));
+            let mut found = [None; TERMS_AT_ONCE];
+            for ((&term, block), bytes) in terms.iter().zip(&blocks).zip(&mut found) {
+                let extent = match (term, block) {
+                    (_, None) => None,
+                    (
+                        Term::Gram(_, wanted),
+                        Some(
+                            block @ Block {
+                                gram: Some((_, lowest)),
+                                ..
+                            },
+                        ),
+                    ) => block.find_gram(*lowest, wanted)?,
+                    (_, Some(block)) => block.find(term)?,
+                };
+                *bytes = extent.map(|extent| self.list_bytes(extent)).transpose()?;
+                // A single character's list is too long to load ahead.
+                let lines = if matches!(term, Term::Gram(_, ALONE)) {
+                    1
+                } else {
+                    6
+                };
+                bytes.inspect(|bytes| prefetch(bytes, lines));
+            }
+            for bytes in &found[..terms.len()] {
+                lists.push(match bytes {
+                    Some(bytes) => Some(List::read(bytes, self.documents())?),
+                    None => None,
+                });
+            }
         }
-        let mut blocks = Vec::with_capacity(terms.len());
-        for (&term, group) in terms.iter().zip(groups) {
-            blocks.push(
-                self.block_for(term, group)?
-                    .inspect(|block| prefetch(block.entries.0, 2)),
-            );
-        }
-        let mut found = Vec::with_capacity(terms.len());
-        for (&term, block) in terms.iter().zip(blocks) {
-            let extent = block.map(|block| block.find(term)).transpose()?.flatten();
-            let bytes = extent.map(|extent| self.list_bytes(extent));
-            found.push(
-                bytes
-                    .transpose()?
-                    .inspect(|bytes| prefetch(bytes, lines(term, 6))),
-            );
-        }
-        let mut lists = Vec::with_capacity(terms.len());
-        for bytes in found {
-            lists.push(
-                bytes
-                    .map(|bytes| List::read(bytes, self.documents()))
-                    .transpose()?,
-            );
-        }
-        Ok(lists)
+        Ok(())
     }
 
-    #[inline]
-    fn block_for(&self, term: Term<'_>, group: Option<Group<'_>>) -> Decoded<Option<Block<'_>>> {
+    #[inline(always)]
+    fn block_for(&self, term: Term<'_>, group: &Option<Group<'_>>) -> Decoded<Option<Block<'_>>> {
         match (term, group) {
             (Term::Gram(..), None) => Ok(None),
-            (Term::Gram(_, ALONE), Some(group)) if !group.index.is_empty() => {
-                self.gram_block(&group, 0).map(Some)
-            }
             (Term::Gram(_, second), Some(group)) => {
-                let after = group
-                    .index
-                    .partition_point(|entry| u32_at(entry, 0) <= second);
-                after
-                    .checked_sub(1)
-                    .map(|block| self.gram_block(&group, block))
-                    .transpose()
+                let index = match second {
+                    ALONE => &group.index[..group.index.len().min(1)],
+                    _ => group.index,
+                };
+                match index.partition_point(|entry| u32_at(entry, 0) <= second) {
+                    0 => Ok(None),
+                    after => self.gram_block(group, after - 1).map(Some),
+                }
             }
-            (Term::Word(word), _) => {
-                let starts_before = |block| Ok(self.word_block(block)?.entries.prefixed()? <= word);
-                let after = partition_point(self.word_block_count(), starts_before)?;
-                after
-                    .checked_sub(1)
-                    .map(|block| self.word_block(block))
-                    .transpose()
-            }
+            (Term::Word(word), _) => self.word_block_for(word),
         }
+    }
+
+    fn word_block_for(&self, word: &[u8]) -> Decoded<Option<Block<'_>>> {
+        let starts_before = |block| Ok(self.word_block(block)?.entries.prefixed()? <= word);
+        let after = partition_point(self.word_block_count(), starts_before)?;
+        after
+            .checked_sub(1)
+            .map(|block| self.word_block(block))
+            .transpose()
     }
 
     /// The lists of all words that contain a fragment. Words are stored whole and together so that

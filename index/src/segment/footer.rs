@@ -5,6 +5,7 @@ use crate::error::{Decoded, ensure};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Section {
+    GroupMap,
     Groups,
     WordBlocks,
     WordIndex,

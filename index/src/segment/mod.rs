@@ -14,7 +14,7 @@ mod writer;
 pub(crate) use dictionary::merged_terms;
 pub(crate) use footer::Totals;
 pub(crate) use store::{Compressor, StoreBlock, StoreReader, StoreWriter, StoredFields};
-pub(crate) use table::{DocumentTable, Lengths, Row};
+pub(crate) use table::{DocumentTable, Lengths, Row, as_text};
 pub(crate) use term_writer::TermWriter;
 pub(crate) use writer::SegmentWriter;
 

@@ -245,6 +245,7 @@ impl IndexSegment {
     }
 }
 
-pub(super) fn as_text(bytes: &[u8]) -> Decoded<&str> {
+#[inline]
+pub(crate) fn as_text(bytes: &[u8]) -> Decoded<&str> {
     simdutf8::basic::from_utf8(bytes).map_err(|_| Damage("a string is not UTF-8"))
 }

@@ -4,7 +4,7 @@
 
 use crate::codec::Output;
 use crate::codec::packing::RUN;
-use crate::postings::Postings;
+use crate::postings::{Layouts, Postings};
 use crate::term::Term;
 
 /// Terms in a dictionary block: lookups scan one block, and each costs an index entry.
@@ -30,6 +30,7 @@ pub(super) struct DictionaryPart {
 
 pub(crate) struct TermWriter {
     documents: u32,
+    layouts: Layouts,
     pub(super) out: Output,
     pub(super) part: DictionaryPart,
     open_group: Option<u32>,
@@ -40,10 +41,15 @@ pub(crate) struct TermWriter {
 }
 
 impl TermWriter {
-    pub fn new(documents: u32) -> Self {
+    pub fn new(documents: u32, is_plain_hybrid: bool) -> Self {
         let (out, part, seconds) = Default::default();
         Self {
             documents,
+            // Exact search runs on `hybrid`'s postings; other analyzers are chosen for their size.
+            layouts: match is_plain_hybrid {
+                true => Layouts::Fastest,
+                false => Layouts::Smallest,
+            },
             out,
             part,
             open_group: None,
@@ -64,7 +70,12 @@ impl TermWriter {
             self.close_group();
         }
         let start = self.out.len();
-        postings.encode(self.documents, &mut self.scratch, &mut self.out);
+        postings.encode(
+            self.documents,
+            self.layouts,
+            &mut self.scratch,
+            &mut self.out,
+        );
         self.group_memory = self.group_memory.max(postings.memory());
         match term {
             Term::Gram(first, second) => {

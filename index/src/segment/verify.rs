@@ -60,6 +60,7 @@ impl IndexSegment {
             |term, holders| {
                 let list = self.list_at(holders[0].1).blame(&self.path)?;
                 self.visit_checked(&list, |_, _, _| {})?;
+                list.verify_lookups().blame(&self.path)?;
                 let is_implied = implies_characters
                     && matches!(term, Term::Gram(only, ALONE) if is_cjk_code(only));
                 ensure(

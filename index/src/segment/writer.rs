@@ -4,11 +4,15 @@ use super::footer::{Footer, Section};
 use super::pages::PageWriter;
 use super::term_writer::DictionaryPart;
 use super::{DocumentTable, StoreBlock, StoreWriter, TermWriter};
-use crate::codec::Output;
+use crate::codec::{Output, ranked_bits};
 use crate::directory::SegmentEntry;
 use crate::error::Result;
+use crate::term::GRAM_CHARACTERS;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+
+/// Fewer groups lie within one page, and a map of them could be many times larger.
+const MAPPED_GROUPS: usize = 256;
 
 pub(crate) struct SegmentWriter {
     pages: PageWriter,
@@ -68,11 +72,17 @@ impl SegmentWriter {
             totals: table.totals(),
             ..Footer::default()
         };
-        let [mut groups, mut word_blocks, mut word_index, mut store_index]: [Output; 4] =
-            Default::default();
-        let mut peak_memory = 0;
+        let [
+            mut group_map,
+            mut groups,
+            mut word_blocks,
+            mut word_index,
+            mut store_index,
+        ]: [Output; 5] = Default::default();
+        let (mut firsts, mut peak_memory) = (Vec::new(), 0);
         for (_, part) in parts {
             for group in &part.groups {
+                firsts.push(group.first - GRAM_CHARACTERS.start);
                 groups.put(&group.first.to_le_bytes());
                 groups.put(&group.blocks.to_le_bytes());
                 groups.put(&group.index_offset.to_le_bytes());
@@ -84,6 +94,9 @@ impl SegmentWriter {
             word_blocks.put(part.word_blocks.bytes());
             footer.terms += part.terms;
             peak_memory = peak_memory.max(part.peak_memory);
+        }
+        if let Some(last) = firsts.last().filter(|_| firsts.len() >= MAPPED_GROUPS) {
+            ranked_bits::encode(&firsts, last + 1, &mut group_map);
         }
         let mut first_doc = 0;
         for mut block in store.iter().copied() {
@@ -98,6 +111,7 @@ impl SegmentWriter {
             footer.sections[section as usize] = [self.pages.append(bytes)?, bytes.len() as u64];
             Ok(())
         };
+        write(Section::GroupMap, group_map.bytes())?;
         write(Section::Groups, groups.bytes())?;
         write(Section::WordBlocks, word_blocks.bytes())?;
         write(Section::WordIndex, word_index.bytes())?;

@@ -30,6 +30,7 @@ pub(super) struct Compaction<'a> {
     pub goal: Goal,
     pub memory: usize,
     pub stored: bool,
+    pub is_plain_hybrid: bool,
     pub cancellation: &'a Cancellation,
 }
 
@@ -63,7 +64,7 @@ impl Compaction<'_> {
             group.sort_unstable();
             let sources: Vec<&IndexSegment> =
                 group.iter().map(|&at| &members[at].segment).collect();
-            let merged = merge(self.dir, &sources, self.stored)?;
+            let merged = merge(self.dir, &sources, self.stored, self.is_plain_hybrid)?;
             for Member {
                 segment,
                 committed_deletions,

@@ -13,7 +13,12 @@ use std::path::Path;
 const STEP_BYTES: usize = 4 << 20;
 const GONE: u32 = u32::MAX;
 
-pub(super) fn merge(dir: &Path, sources: &[&IndexSegment], stored: bool) -> Result<IndexSegment> {
+pub(super) fn merge(
+    dir: &Path,
+    sources: &[&IndexSegment],
+    stored: bool,
+    is_plain_hybrid: bool,
+) -> Result<IndexSegment> {
     let file = SegmentWriter::create(dir)?;
     let mut table = DocumentTable::default();
     let mut renumbered = Vec::new();
@@ -26,8 +31,9 @@ pub(super) fn merge(dir: &Path, sources: &[&IndexSegment], stored: bool) -> Resu
         renumbered.push(numbers);
         source.release();
     }
+    let terms = TermWriter::new(table.len(), is_plain_hybrid);
     let (terms, store) = rayon::join(
-        || merge_terms(sources, &renumbered, table.len(), &file),
+        || merge_terms(sources, &renumbered, terms, &file),
         || {
             if stored {
                 merge_store(dir, sources, &file)
@@ -43,10 +49,10 @@ pub(super) fn merge(dir: &Path, sources: &[&IndexSegment], stored: bool) -> Resu
 fn merge_terms(
     sources: &[&IndexSegment],
     renumbered: &[Vec<u32>],
-    documents: u32,
+    mut terms: TermWriter,
     file: &SegmentWriter,
 ) -> Result<()> {
-    let (mut terms, mut postings) = (TermWriter::new(documents), Postings::default());
+    let mut postings = Postings::default();
     let (mut place, mut read) = (0, 0);
     merged_terms(
         sources,

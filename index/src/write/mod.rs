@@ -56,6 +56,12 @@ struct State {
 }
 
 impl State {
+    fn is_plain_hybrid(&self) -> bool {
+        self.analyzer
+            .config()
+            .is_some_and(|config| config.is_plain_hybrid())
+    }
+
     fn shared<'a>(&'a self, dir: &'a Path) -> Shared<'a> {
         let Self {
             revision,
@@ -319,10 +325,7 @@ impl IndexWriter {
                     .flat_map(|worker| std::mem::take(&mut worker.claims))
                     .collect(),
             )?;
-            let implies_characters = state
-                .analyzer
-                .config()
-                .is_some_and(|config| config.is_plain_hybrid());
+            let implies_characters = state.is_plain_hybrid();
             state.used.store(0, Relaxed);
             state
                 .revision
@@ -338,6 +341,7 @@ impl IndexWriter {
         }
         self.flush()?;
         let bytes = self.workers.drain(..).map(|worker| worker.bytes).sum();
+        let is_plain_hybrid = self.state.is_plain_hybrid();
         let State {
             revision,
             manifest,
@@ -351,6 +355,7 @@ impl IndexWriter {
             goal: *goal,
             memory: *budget,
             stored: manifest.stored,
+            is_plain_hybrid,
             cancellation: &self.cancellation,
         };
         let (mut shards, mut documents) = (Vec::new(), 0);

@@ -47,15 +47,17 @@ fn scan(folded: &[(&Doc, String, String)], query: &str) -> Vec<String> {
 
 #[test]
 fn exact_search_equals_a_linear_scan_with_any_analyzer() {
-    for (seed, analyzer, queries) in [
-        (1, "hybrid", 500),
-        (2, "cjk", 40),
-        (3, "whitespace", 40),
-        (4, "unigram", 40),
-        (5, "jieba", 40),
+    for (seed, analyzer, count, queries) in [
+        (1, "hybrid", 700, 500),
+        // Enough documents for lists of every layout.
+        (6, "hybrid", 8000, 120),
+        (2, "cjk", 700, 40),
+        (3, "whitespace", 700, 40),
+        (4, "unigram", 700, 40),
+        (5, "jieba", 700, 40),
     ] {
         let random = &mut Rng::with_seed(seed);
-        let docs = latest(&docs(random, 700));
+        let docs = latest(&docs(random, count));
         let folded: Vec<_> = docs
             .iter()
             .map(|doc| (doc, fold(&doc.title), fold(&doc.text)))
@@ -187,4 +189,21 @@ fn without_stored_text_only_what_postings_settle_is_answered() {
         index.search("北京", &asking(Mode::Exact, 0)),
         Err(IndexError::NotStored(_))
     ));
+}
+
+#[test]
+fn characters_are_found_alike_with_and_without_a_group_map() {
+    let character = |number: u32| char::from_u32(0xac00 + number).unwrap().to_string();
+    // A segment maps its first characters once it has 256 of them.
+    for count in [200, 600] {
+        let docs: Vec<Doc> = (1..=count)
+            .map(|id| Doc::new(&id.to_string(), &character(3 * id)))
+            .collect();
+        let (index, _dir) = build("hybrid", &docs, &layout(1, 1, 1 << 30));
+        for number in 0..2000 {
+            let is_held = number % 3 == 0 && (1..=count).contains(&(number / 3));
+            let expected = Vec::from_iter(is_held.then(|| (number / 3).to_string()));
+            assert_eq!(ids(&index, &character(number), Mode::Exact), expected);
+        }
+    }
 }

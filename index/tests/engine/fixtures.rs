@@ -26,6 +26,7 @@ fn answers(index: &Index) -> String {
         (Mode::Syntax, "的中"),
         (Mode::Exact, "x48"),
         (Mode::Phrase, "中国"),
+        (Mode::Exact, "图书"),
     ];
     let lines = queries.map(|(mode, query)| {
         let mut options = SearchOptions::default();
@@ -44,6 +45,11 @@ fn answers(index: &Index) -> String {
     lines.concat()
 }
 
+/// Enough for `hybrid` to have a group map, and a list in buckets.
+fn documents(analyzer: &str) -> u64 {
+    if analyzer == "hybrid" { 1800 } else { 300 }
+}
+
 fn write_fixture(name: &str, dir: &Path) {
     let mut config = AnalyzerConfig::named(name).unwrap();
     if matches!(name, "maxmatch" | "jieba-search") {
@@ -53,11 +59,16 @@ fn write_fixture(name: &str, dir: &Path) {
             .add_stop_words("的");
     }
     let random = &mut Rng::with_seed(1);
-    let mut writer =
-        IndexWriter::create(dir, config.build().unwrap(), &layout(2, 1, 1 << 30)).unwrap();
-    for id in 0..300 {
+    let options = layout(if name == "hybrid" { 1 } else { 2 }, 1, 1 << 30);
+    let mut writer = IndexWriter::create(dir, config.build().unwrap(), &options).unwrap();
+    for id in 0..documents(name) {
+        let text = match id {
+            ..300 => text(random, 4) + " 中国",
+            300..440 => "图书".into(),
+            _ => char::from_u32(0x5e00 + id as u32).unwrap().into(),
+        };
         writer
-            .add(&Doc::new(&id.to_string(), &(text(random, 4) + " 中国")).as_document())
+            .add(&Doc::new(&id.to_string(), &text).as_document())
             .unwrap();
     }
     writer.commit().unwrap();
@@ -100,9 +111,10 @@ fn every_fixture_opens_whole_and_its_analyzer_still_gives_the_same_tokens() {
             .filter(|path| path.is_dir())
     };
     for dir in entries(root()).flat_map(entries) {
+        let documents = documents(dir.file_name().unwrap().to_str().unwrap());
         assert_eq!(
             zici_index::check(&dir).unwrap().documents,
-            300,
+            documents,
             "{}",
             dir.display()
         );
@@ -144,6 +156,6 @@ fn every_fixture_opens_whole_and_its_analyzer_still_gives_the_same_tokens() {
             )
             .unwrap();
         writer.merge_all();
-        assert_eq!(writer.commit().unwrap().documents, 301);
+        assert_eq!(writer.commit().unwrap().documents, documents + 1);
     }
 }

@@ -9,7 +9,7 @@ mod avx2;
 mod plain;
 
 use super::lanes::LANES;
-use super::{Input, Output, u64_at};
+use super::{Input, Output, prefetch, u64_at};
 use crate::error::{Decoded, ensure};
 
 pub(crate) const RUN: usize = 128;
@@ -78,12 +78,21 @@ impl<'a> Packed<'a> {
         (u64_at(self.bytes, bit / 8) >> (bit % 8) & !(u64::MAX << self.width)) as u32
     }
 
-    /// The run without its first `eights` times eight values.
     #[inline(always)]
-    pub fn skip(&self, eights: usize) -> Self {
-        Self {
-            bytes: self.bytes.get(eights * self.width..).unwrap_or_default(),
-            width: self.width,
+    pub fn prefetch(&self, index: usize) {
+        let rest = self.bytes.get(index * self.width / 8..);
+        prefetch(rest.unwrap_or_default(), 1);
+    }
+
+    /// The run after this full one and a byte with its own width. Past the end it reads as zeros.
+    #[inline]
+    pub fn following(&self) -> Self {
+        match self.bytes.get(packed_bytes(RUN, self.width)..) {
+            Some([width, bytes @ ..]) if *width < 32 => Self {
+                bytes,
+                width: usize::from(*width),
+            },
+            _ => Self::default(),
         }
     }
 
