@@ -80,14 +80,19 @@ impl Candidates {
     /// Takes those of `sums`, which start at document `first`, that are at least `cutoff`.
     #[inline(always)]
     pub fn take_at_least(&mut self, sums: &[f32], first: u32, cutoff: f32, lengths: &Lengths<'_>) {
-        self.reserve(sums.len());
-        self.rows.len = places_where(sums, |sum| sum >= cutoff, &mut self.rows.docs);
-        for (doc, score) in self.rows.docs[..self.rows.len]
-            .iter_mut()
-            .zip(&mut self.scores)
-        {
-            (*doc, *score) = (first + *doc, sums[*doc as usize]);
+        // Few pass, and room for all would cost a new process more page faults than the search.
+        const PIECE: usize = 4096;
+        let mut len = 0;
+        for (start, sums) in (first..).step_by(PIECE).zip(sums.chunks(PIECE)) {
+            self.reserve(len + PIECE);
+            let docs = &mut self.rows.docs[len..];
+            let found = places_where(sums, |sum| sum >= cutoff, docs);
+            for (doc, score) in docs[..found].iter_mut().zip(&mut self.scores[len..]) {
+                (*doc, *score) = (start + *doc, sums[*doc as usize]);
+            }
+            len += found;
         }
+        self.rows.len = len;
         self.load_lengths(lengths);
     }
 

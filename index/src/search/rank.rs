@@ -2,7 +2,7 @@
 //!
 //! A term adds at most its weight. The weighty terms, which are the rare ones, are added up in
 //! full; once the remaining weights together cannot reach the floor, no new document can win, and
-//! the common terms are only looked up for those still in the running, skipping every other block.
+//! the common terms are only looked up for those still in the running.
 
 use super::Few;
 use super::candidates::Candidates;
