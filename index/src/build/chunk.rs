@@ -3,6 +3,7 @@
 use super::slab::Slab;
 use super::vocabulary::{Vocabulary, Words};
 use crate::Document;
+use crate::codec::prefetch;
 use crate::postings::Occurrence;
 use crate::segment::{Compressor, DocumentTable, Row, StoreBlock, StoreWriter, StoredFields};
 use crate::term::{ALONE, GRAM_CHARACTERS, Term};
@@ -29,6 +30,17 @@ pub(super) fn second_character(token: u64) -> u32 {
 pub(super) fn occurrence(token: u64, first_doc: u32) -> Occurrence {
     let field = (token & ((1 << SECOND_SHIFT) - 1)) >> POSITION_BITS;
     (field + 2 * u64::from(first_doc)) << 32 | token & ((1 << POSITION_BITS) - 1)
+}
+
+/// One step of a counting sort: puts the value at its key's next place.
+#[inline(always)]
+pub(super) fn scatter(value: u64, next: &mut u32, sorted: &mut [u64]) {
+    let place = *next as usize;
+    *next += 1;
+    sorted[place] = value;
+    // Stores finish in order, so each one that misses the cache holds up all the others.
+    let ahead = &sorted[(sorted.len() - 1).min(place + 8)];
+    prefetch(bytemuck::bytes_of(ahead), 1);
 }
 
 /// A thread's scratch space, shared by its builders.
@@ -167,11 +179,9 @@ impl ChunkBuilder {
             *run_end = end;
         }
         let mut slab = Slab::zeroed(self.tokens.len());
-        let sorted = &mut slab[..];
+        let (sorted, counts) = (&mut slab[..], &mut counts[..]);
         for (&key, &token) in self.keys.iter().zip(&self.tokens) {
-            let next = &mut counts[key as usize];
-            sorted[*next as usize] = token;
-            *next += 1;
+            scatter(token, &mut counts[key as usize], sorted);
         }
         runs.iter().for_each(|&(key, _)| counts[key as usize] = 0);
         runs.shrink_to_fit();

@@ -1,8 +1,9 @@
 //! Sealed chunks to posting lists, on all threads.
 
 use super::Chunk;
-use super::chunk::{FIRST_WORD, occurrence, second_character};
+use super::chunk::{FIRST_WORD, occurrence, scatter, second_character};
 use super::vocabulary::prefix;
+use crate::codec::prefetch;
 use crate::error::Result;
 use crate::postings::{Occurrence, Positions, Postings};
 use crate::segment::{SegmentWriter, TermWriter};
@@ -169,7 +170,11 @@ impl Inversion<'_> {
         let first = runs[0].key;
         occurrences.clear();
         seconds.clear();
-        for run in runs {
+        for (at, run) in runs.iter().enumerate() {
+            // Each run is in another chunk, where the processor cannot guess it.
+            if let Some(later) = runs.get(at + 2) {
+                prefetch(bytemuck::cast_slice(self.tokens(later)), 16);
+            }
             self.gather(run, occurrences);
             seconds.extend(
                 self.tokens(run)
@@ -185,12 +190,12 @@ impl Inversion<'_> {
 
         let counts = &mut counts[..FIRST_WORD as usize];
         distinct.resize(seconds.len().min(counts.len()) + 1, 0);
-        let mut found = 0;
+        let (distinct, mut found) = (&mut distinct[..], 0);
         for &second in seconds.iter() {
             let count = &mut counts[(second % FIRST_WORD) as usize];
-            distinct[found] = second;
-            found += usize::from(*count == 0);
             *count += 1;
+            distinct[found] = second;
+            found += usize::from(*count == 1);
         }
         let distinct = &mut distinct[..found];
         distinct.sort_unstable();
@@ -199,10 +204,10 @@ impl Inversion<'_> {
             start += std::mem::replace(&mut counts[second as usize], start);
         }
         sorted.resize(sorted.len().max(occurrences.len()), 0);
+        let sorted = &mut sorted[..];
         for (&second, &occurrence) in seconds.iter().zip(occurrences.iter()) {
             let next = &mut counts[(second % FIRST_WORD) as usize];
-            sorted[*next as usize] = occurrence;
-            *next += 1;
+            scatter(occurrence, next, sorted);
         }
 
         let mut start = 0;
