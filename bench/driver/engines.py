@@ -50,6 +50,10 @@ class Built:
     bytes: int
     segments: int
 
+    @property
+    def layout(self) -> str:
+        return f"{self.segments} segment{'' if self.segments == 1 else 's'}"
+
 
 @dataclass(frozen=True)
 class Timing:

@@ -62,6 +62,5 @@ def _time(bench: Bench, kind: Kind, setups: list[Setup]) -> dict[Setup, Series]:
 
 
 def _series(setup: Setup, index: Built, timings: list[Timing]) -> Series:
-    segments = f"{index.segments} segment{'' if index.segments == 1 else 's'}"
-    note = f"{timings[0].hits:,} hits, {segments}"
+    note = f"{timings[0].hits:,} hits, {index.layout}"
     return Series(str(setup), [timing.mean_micros for timing in timings], note)

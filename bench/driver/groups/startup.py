@@ -1,10 +1,12 @@
 """How long one search takes from the shell: process start to printed snippets."""
 
+import shutil
 import statistics
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ..bench import ZICI_DEFAULT, Bench
-from ..corpus import Corpus
+from ..engines import Built
 from ..process import Command, run
 from ..rows import Measure, Row, Series
 
@@ -16,22 +18,33 @@ Search = Callable[[str], Command]
 
 
 def rows(bench: Bench) -> list[Row]:
-    def zici(corpus: Corpus) -> Search:
-        directory = bench.index(ZICI_DEFAULT, corpus).directory
-        return lambda query: [bench.engines.zici, "search", directory, "--", query]
+    def zici(index: Built) -> Search:
+        return lambda query: [bench.engines.zici, "search", index.directory, "--", query]
 
     def ripgrep(query: str) -> Command:
         return ["rg", "--no-config", "-c", "-F", "-e", query, bench.corpus.path]
 
     work = "One search, from process start"
     phrases = bench.queries.phrases[:QUERIES]
-    ours = {"zici": zici(bench.corpus)}
+    built = bench.index(ZICI_DEFAULT)
+    ours = {"zici": zici(built)}
     found = [Row(work, "ms", *_time(bench, phrases, {**ours, "`rg -c -F`": ripgrep}), must=1)]
     if bench.scale > 1:
-        both = {**ours, "zici at scale 1": zici(bench.base)}
-        for name, texts in [(work, phrases), ("The same, with no hit", [ABSENT] * QUERIES)]:
-            found.append(Row(name, "ms", *_time(bench, texts, both), measure=Measure.COST))
+        base = zici(bench.index(ZICI_DEFAULT, bench.base))
+        # The merged copy tells the cost of a larger index from that of more segments.
+        for index in (built, _merged_copy(bench, built)):
+            both = {"zici": zici(index), "zici at scale 1": base}
+            for name, texts in [(work, phrases), ("The same, with no hit", [ABSENT] * QUERIES)]:
+                large, small = _time(bench, texts, both)
+                large = replace(large, note=index.layout)
+                found.append(Row(name, "ms", large, small, measure=Measure.COST))
     return found
+
+
+def _merged_copy(bench: Bench, index: Built) -> Built:
+    copy = bench.engines.work / "merged"
+    shutil.copytree(index.directory, copy)
+    return bench.engines.merge(replace(index, directory=copy))
 
 
 def _time(bench: Bench, texts: Sequence[str], searches: dict[str, Search]) -> tuple[Series, Series]:
