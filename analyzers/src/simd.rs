@@ -68,21 +68,6 @@ impl BitOr for Chunk {
     }
 }
 
-/// Asks `question` about each of the first 64 bytes together with the two after it.
-#[inline(always)]
-pub(crate) fn mask<const N: usize>(bytes: &[u8; N], question: impl Fn([Chunk; 3]) -> Chunk) -> u64 {
-    let mut mask = 0;
-    for at in [0, 16, 32, 48] {
-        let chunks = [
-            Chunk::at(bytes, at),
-            Chunk::at(bytes, at + 1),
-            Chunk::at(bytes, at + 2),
-        ];
-        mask |= u64::from(question(chunks).bits()) << at;
-    }
-    mask
-}
-
 /// Appends the run of common Han characters from `at` on to `run`, and returns where it ends.
 #[inline(always)]
 pub(crate) fn read_common_han(bytes: &[u8], mut at: usize, run: &mut Vec<char>) -> usize {

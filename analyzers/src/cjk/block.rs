@@ -2,8 +2,8 @@
 //! ASCII and common punctuation. Going run by run instead mispredicts a branch at every boundary,
 //! and that is most of its cost.
 
+use super::row::{Quarters, Row};
 use super::{filters, grammar};
-use crate::simd::{self, Chunk};
 use crate::{Token, utf8};
 
 /// The 64 bytes, and room to read a whole chunk or word from any of them.
@@ -13,6 +13,7 @@ const WINDOW: usize = 64 + 8;
 const LAST_BOUNDARY: u32 = 60;
 
 /// In each mask, bit `i` is about byte `i`.
+#[cfg_attr(test, derive(Debug, PartialEq))]
 pub(super) struct Block {
     lowered: [u8; WINDOW],
     /// The first and the last byte of each token; the nth bit of one goes with the nth of the other.
@@ -33,43 +34,62 @@ impl Block {
     pub fn at(text: &str, at: usize, starts_in_pair: bool) -> Self {
         let mut padded = None;
         let window = utf8::window::<WINDOW>(text.as_bytes(), at, &mut padded);
-        let han = simd::mask(window, |[a, b, _]| {
-            a.within(0xE5, 0xE9) | a.is(0xE4) & b.within(0xB8, 0xBF)
-        });
+        let mut block = Self::scan(window, starts_in_pair);
+        block.len = block.len.min(text.len() - at);
+        block
+    }
+
+    #[inline(always)]
+    fn scan(window: &[u8; WINDOW], starts_in_pair: bool) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+        {
+            // SAFETY: the processor has these features.
+            return unsafe { Self::scan_with_avx2(window, starts_in_pair) };
+        }
+        Self::scan_anywhere(window, starts_in_pair)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
+    fn scan_with_avx2(window: &[u8; WINDOW], starts_in_pair: bool) -> Self {
+        let row = |at| super::row::avx2::Halves::at(window, at);
+        Self::of_rows([row(0), row(1), row(2)], starts_in_pair)
+    }
+
+    fn scan_anywhere(window: &[u8; WINDOW], starts_in_pair: bool) -> Self {
+        let row = |at| Quarters::at(window, at);
+        Self::of_rows([row(0), row(1), row(2)], starts_in_pair)
+    }
+
+    /// `a` holds the block's bytes, `b` the byte after each, and `c` the one after that.
+    #[inline(always)]
+    fn of_rows([a, b, c]: [impl Row; 3], starts_in_pair: bool) -> Self {
+        let han = (a.within(0xE5, 0xE9) | a.is(0xE4) & b.within(0xB8, 0xBF)).bits();
         // ！to ／ and ：to ＠, some of which can join two words; then 、。《》【】 and “”.
-        let wide = simd::mask(window, |[a, b, c]| {
-            a.is(0xEF) & b.is(0xBC) & (c.within(0x81, 0x8F) | c.within(0x9A, 0xA0))
-        });
-        let stops = simd::mask(window, |[a, b, c]| {
-            b.is(0x80)
-                & (a.is(0xE3) & (c.within(0x80, 0x82) | c.within(0x88, 0x9F))
-                    | a.is(0xE2) & c.within(0x9C, 0x9D))
-        });
+        let wide = (a.is(0xEF) & b.is(0xBC) & (c.within(0x81, 0x8F) | c.within(0x9A, 0xA0))).bits();
+        let brackets = a.is(0xE3) & (c.within(0x80, 0x82) | c.within(0x88, 0x9F));
+        let stops = (b.is(0x80) & (brackets | a.is(0xE2) & c.within(0x9C, 0x9D))).bits();
         let known = han | wide | stops;
         let continuations = known << 1 | known << 2;
-        let mut unusual = simd::mask(window, |[a, ..]| a) & !(known | continuations);
+        let mut unusual = a.bits() & !(known | continuations);
 
+        let lower_case = a.to_ascii_lowercase();
         let mut lowered = [0; WINDOW];
-        for (offset, chunk) in (0..).step_by(Chunk::LEN).zip(lowered.as_chunks_mut().0) {
-            *chunk = Chunk::at(window, offset).to_ascii_lowercase().to_bytes();
-        }
-        let letters = simd::mask(&lowered, |[a, ..]| a.within(b'a', b'z'));
-        let digits = simd::mask(window, |[a, ..]| a.within(b'0', b'9'));
-        let underscores = simd::mask(window, |[a, ..]| a.is(b'_'));
+        lowered[..64].copy_from_slice(&lower_case.to_bytes());
+        let letters = lower_case.within(b'a', b'z').bits();
+        let digits = a.within(b'0', b'9').bits();
+        let underscores = a.is(b'_').bits();
         let joining = |between: u64, sides: u64| between & sides << 1 & sides >> 1;
+        let joins_either = a.is(b'.') | a.is(b'\'');
         let words = letters
             | digits
             | underscores
-            | joining(
-                simd::mask(window, |[a, ..]| a.is(b'.') | a.is(b'\'') | a.is(b':')),
-                letters,
-            )
-            | joining(
-                simd::mask(window, |[a, ..]| {
-                    a.is(b'.') | a.is(b'\'') | a.is(b',') | a.is(b';')
-                }),
-                digits,
-            );
+            | joining((joins_either | a.is(b':')).bits(), letters)
+            | joining((joins_either | a.is(b',') | a.is(b';')).bits(), digits);
         let (word_starts, word_ends) = (words & !(words << 1), words & !(words >> 1));
         unusual |= word_starts & underscores | wide & words << 1 & words >> 3;
 
@@ -87,15 +107,14 @@ impl Block {
             ends: pairs << 5 | alone << 2 | word_ends,
             stopped: stop_words(&lowered, word_starts & letters & before_len, word_ends),
             lowered,
-            len: (len as usize).min(text.len() - at),
+            len: len as usize,
             ends_in_pair: (pairs << 3 | u64::from(starts_in_pair)) >> len & 1 == 1,
             first_unusual: first_unusual as usize,
         }
     }
 
     /// Emits the tokens of a block that starts at byte `at`, and returns the next position.
-    // Inlined, it would reload the masks' vector constants after every token.
-    #[inline(never)]
+    #[inline]
     pub fn emit(&self, at: usize, mut position: u32, mut emit: impl FnMut(Token<'_>)) -> u32 {
         let (mut starts, mut ends) = (self.starts, self.ends);
         while starts != 0 {
@@ -138,4 +157,25 @@ fn stop_words(lowered: &[u8; WINDOW], mut starts: u64, ends: u64) -> u64 {
         starts &= starts - 1;
     }
     stopped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random_text::random_texts;
+
+    #[test]
+    fn every_processor_finds_the_same_block() {
+        for text in random_texts(2000) {
+            for ((at, _), in_pair) in text.char_indices().zip([false, true].into_iter().cycle()) {
+                let window = *utf8::window(text.as_bytes(), at, &mut None);
+                assert_eq!(
+                    Block::scan(&window, in_pair),
+                    Block::scan_anywhere(&window, in_pair),
+                    "{:?}",
+                    &text[at..]
+                );
+            }
+        }
+    }
 }

@@ -1,0 +1,79 @@
+//! The bytes of a block as vectors, so that a question is put to all of them at once.
+
+#[cfg(target_arch = "x86_64")]
+pub(super) mod avx2;
+
+use std::ops::{BitAnd, BitOr};
+
+use crate::simd::Chunk;
+
+/// 64 bytes, or 64 answers about them. The methods are those of [`Chunk`].
+pub(super) trait Row: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+    fn within(self, low: u8, high: u8) -> Self;
+    fn is(self, byte: u8) -> Self;
+    fn bits(self) -> u64;
+    fn to_ascii_lowercase(self) -> Self;
+    fn to_bytes(self) -> [u8; 64];
+}
+
+/// The row for any processor.
+#[derive(Clone, Copy)]
+pub(super) struct Quarters([Chunk; 4]);
+
+impl Quarters {
+    #[inline(always)]
+    pub fn at(bytes: &[u8], at: usize) -> Self {
+        Self::of(|quarter| Chunk::at(bytes, at + quarter * Chunk::LEN))
+    }
+
+    #[inline(always)]
+    fn of(quarter: impl Fn(usize) -> Chunk) -> Self {
+        Self([quarter(0), quarter(1), quarter(2), quarter(3)])
+    }
+}
+
+impl Row for Quarters {
+    #[inline(always)]
+    fn within(self, low: u8, high: u8) -> Self {
+        Self::of(|at| self.0[at].within(low, high))
+    }
+
+    #[inline(always)]
+    fn is(self, byte: u8) -> Self {
+        Self::of(|at| self.0[at].is(byte))
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        let bits = |at: usize| u64::from(self.0[at].bits()) << (at * Chunk::LEN);
+        bits(0) | bits(1) | bits(2) | bits(3)
+    }
+
+    #[inline(always)]
+    fn to_ascii_lowercase(self) -> Self {
+        Self::of(|at| self.0[at].to_ascii_lowercase())
+    }
+
+    #[inline(always)]
+    fn to_bytes(self) -> [u8; 64] {
+        wide::bytemuck::cast(self.0.map(Chunk::to_bytes))
+    }
+}
+
+impl BitAnd for Quarters {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitand(self, other: Self) -> Self {
+        Self::of(|at| self.0[at] & other.0[at])
+    }
+}
+
+impl BitOr for Quarters {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self::of(|at| self.0[at] | other.0[at])
+    }
+}
