@@ -29,10 +29,10 @@ mod buffer;
 pub mod cluster;
 mod corpus;
 mod decode;
-mod document;
 mod error;
 mod formats;
 mod html;
+mod item;
 mod options;
 mod report;
 mod stream;
@@ -42,12 +42,13 @@ mod walk;
 pub use batch::Batch;
 pub use corpus::Corpus;
 pub use decode::{Decoded, decode};
-pub use document::{Document, Item};
 pub use error::ReadError;
 pub use html::{HtmlMode, Link, Page, PageError, parse_page};
+pub use item::Item;
 pub use options::{Format, ReadOptions};
 pub use report::{Skip, Tally, Warning};
 pub use text_file::read_text;
+pub use zici_base::Document;
 
 /// The largest document, record or page that is read: 256 MiB, after decompression.
 pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;

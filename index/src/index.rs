@@ -3,7 +3,7 @@
 use crate::directory::{self, AnalyzerRecord, Manifest, files};
 use crate::error::{Blame, IndexError, Result};
 use crate::segment::{IndexSegment, StoreReader, Totals, merged_terms};
-use crate::{Document, StoredDocument, shard_of};
+use crate::{Document, shard_of};
 use serde::Serialize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -151,7 +151,7 @@ impl Index {
     }
 
     /// The stored document with this id.
-    pub fn document(&self, id: &str) -> Result<Option<StoredDocument>> {
+    pub fn document(&self, id: &str) -> Result<Option<Document<'static>>> {
         self.require_store(|| "reading a document".into())?;
         let Some((segment, doc)) = self.locate(id)? else {
             return Ok(None);
@@ -159,12 +159,10 @@ impl Index {
         let segment = &self.segments[segment];
         let mut reader = StoreReader::new(segment);
         let fields = reader.get(doc).blame(&segment.path)?;
-        Ok(Some(StoredDocument {
-            id: id.into(),
-            title: fields.title.into(),
-            url: fields.url.into(),
-            text: fields.text.into(),
-        }))
+        let document = Document::new(id, fields.text)
+            .title(fields.title)
+            .url(fields.url);
+        Ok(Some(document.into_owned()))
     }
 
     /// Every stored document, in batches that suit [`IndexWriter::add_batches`](crate::IndexWriter::add_batches).

@@ -31,7 +31,6 @@ mod build;
 mod check;
 mod codec;
 mod directory;
-mod document;
 mod error;
 mod index;
 #[doc(hidden)]
@@ -43,11 +42,13 @@ mod term;
 mod write;
 
 pub use check::{CheckReport, DamagedFile, check};
-pub use document::{Document, StoredDocument, shard_of};
 pub use error::IndexError;
 pub use index::{Index, Stats, StoredBatch};
+#[doc(hidden)]
+pub use parts::shard_of;
 pub use search::{
     Details, Hit, Mode, QueryExplanation, QueryTerm, Results, Scoring, SearchOptions, TermScore,
     Verdict, Weights,
 };
 pub use write::{IndexWriter, Intake, Summary, WriteOptions};
+pub use zici_base::Document;

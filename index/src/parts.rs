@@ -82,3 +82,8 @@ pub fn draft_name() -> String {
 pub fn check_options(options: &WriteOptions) -> Result<()> {
     options.checked_shards().map(drop)
 }
+
+/// The shard, from `0..shards`, that holds the document with this id.
+pub fn shard_of(id: &str, shards: usize) -> usize {
+    (xxhash_rust::xxh3::xxh3_64(id.as_bytes()) % shards.max(1) as u64) as usize
+}

@@ -187,11 +187,7 @@ impl Run<'_> {
                     last_source = read.source.to_string();
                     notes().1.note_read(&read.source);
                 }
-                let document = Document::new(&read.id, &read.text)
-                    .title(&read.title)
-                    .url(&read.url)
-                    .source(&read.source);
-                outcome = self.add(&document, intake);
+                outcome = self.add(&read, intake);
             }
             Item::Skipped(skip) if self.input.strict && skip.is_error() => {
                 outcome = Err(IngestError::Strict(skip))

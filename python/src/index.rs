@@ -65,7 +65,13 @@ impl Index {
     /// Title, URL and text.
     fn document(&self, py: Python<'_>, id: &str) -> Result<Option<(String, String, String)>> {
         let document = py.detach(|| self.0.document(id))?;
-        Ok(document.map(|document| (document.title, document.url, document.text)))
+        Ok(document.map(|document| {
+            (
+                document.title.into(),
+                document.url.into(),
+                document.text.into(),
+            )
+        }))
     }
 
     fn search<'py>(

@@ -56,7 +56,8 @@ fn document(source: &Source, params: &Params) -> Result<Reply, Problem> {
     params.require("id")?;
     let id = params.get("id").unwrap_or_default();
     let document = collection(source, params)?.index()?.document(id)?;
-    Reply::json(&document.ok_or_else(|| Problem::NoSuchDocument(id.to_owned()))?)
+    let document = document.ok_or_else(|| Problem::NoSuchDocument(id.to_owned()))?;
+    Reply::json(&document.record())
 }
 
 fn analyze(source: &Source, params: &Params) -> Result<Reply, Problem> {

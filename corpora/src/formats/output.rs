@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use zici_base::IdKind;
+
 use crate::decode::Text;
 use crate::report::{Cause, Origin};
 use crate::{Document, Item, Skip, Warning};
@@ -25,19 +27,20 @@ impl Output<'_> {
     /// Without an id of its own, the record is `path:number`, or `path` if it is the whole file.
     pub fn document(&mut self, record: Record<'_>, number: Option<u64>, encoding: &'static str) {
         let name = self.origin.name.as_str();
-        let id = match (record.id.trim_ascii(), number) {
-            ("", Some(number)) => Cow::Owned(format!("{name}:{number}")),
-            ("", None) => name.into(),
-            (id, _) => id.into(),
+        let (id, id_kind) = match (record.id.trim_ascii(), number) {
+            ("", Some(number)) => (Cow::Owned(format!("{name}:{number}")), IdKind::Place),
+            ("", None) => (name.into(), IdKind::Place),
+            (id, _) => (id.into(), IdKind::Given),
         };
-        (self.visit)(Item::Document(Document {
-            id,
-            title: record.title.into(),
-            url: record.url.into(),
-            text: record.text.into(),
-            encoding,
-            source: self.origin.source.as_str().into(),
-        }));
+        let mut document = Document::new(id, record.text)
+            .title(record.title)
+            .url(record.url)
+            .source(&self.origin.source);
+        document.id_kind = id_kind;
+        document.source_name = name.into();
+        document.line = number;
+        document.encoding = encoding;
+        (self.visit)(Item::Document(document));
     }
 
     pub fn skip(&mut self, line: Option<u64>, cause: Cause) {

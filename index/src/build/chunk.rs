@@ -99,14 +99,14 @@ impl ChunkBuilder {
         let before = self.keys.len();
         let add_parts = || {
             let lengths = (
-                self.add_field(0, document.title, analyzer)?,
-                self.add_field(1, document.text, analyzer)?,
+                self.add_field(0, &document.title, analyzer)?,
+                self.add_field(1, &document.text, analyzer)?,
             );
             if let Some(workspace) = store {
                 let fields = StoredFields {
-                    title: document.title,
-                    url: document.url,
-                    text: document.text,
+                    title: &document.title,
+                    url: &document.url,
+                    text: &document.text,
                 };
                 self.store
                     .push(fields, &mut workspace.compressor)

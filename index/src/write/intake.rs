@@ -102,12 +102,12 @@ impl Intake<'_> {
         }
         self.sequence += 1;
         let (shard, hash) = (
-            shard_of(document.id, shared.buffers.len()),
+            shard_of(&document.id, shared.buffers.len()),
             document.content_hash(),
         );
         let claim = shared
             .revision
-            .claim(shard, document.id, hash, self.sequence)?;
+            .claim(shard, document, hash, self.sequence)?;
         if !claim.is_some_and(|claim| claim.is_unchanged) {
             let store = shared.store.then_some(&mut worker.workspace);
             let builder = &mut worker.builders[shard];

@@ -8,6 +8,8 @@ use crate::segment::IndexSegment;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+use zici_base::Document;
 
 /// An incoming document that has the id of a committed one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,10 +63,20 @@ impl Revision {
         }
     }
 
-    pub fn claim(&self, shard: usize, id: &str, hash: u64, sequence: u64) -> Result<Option<Claim>> {
+    pub fn claim(
+        &self,
+        shard: usize,
+        document: &Document<'_>,
+        hash: u64,
+        sequence: u64,
+    ) -> Result<Option<Claim>> {
         for (number, Inherited { segment, .. }) in (0..).zip(&self.shards[shard].inherited) {
-            if let Some(doc) = segment.find(id.as_bytes()).blame(&segment.path)? {
-                let is_unchanged = segment.content_hash(doc).blame(&segment.path)? == hash;
+            if let Some(doc) = segment.find(document.id.as_bytes()).blame(&segment.path)? {
+                let stored = segment.content_hash(doc).blame(&segment.path)?;
+                let source = segment.source(doc).blame(&segment.path)?;
+                // Format 1 hashed the source in after the content.
+                let is_unchanged = source == document.source
+                    && (stored == hash || stored == xxh3_64_with_seed(source.as_bytes(), hash));
                 return Ok(Some(Claim {
                     target: (shard as u32, number, doc),
                     sequence,

@@ -52,7 +52,10 @@ fn any_history_gives_the_hits_of_a_fresh_build() {
             assert_eq!(contents(&index).unwrap(), contents(&fresh).unwrap());
             for id in (0..30).map(|id| format!("d{id}")) {
                 assert_eq!(
-                    index.document(&id).unwrap().map(|doc| doc.text),
+                    index
+                        .document(&id)
+                        .unwrap()
+                        .map(|doc| doc.text.into_owned()),
                     model.get(&id).map(|doc| doc.text.clone())
                 );
             }

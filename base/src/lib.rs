@@ -1,0 +1,14 @@
+//! What every part of zici shares: the [`Document`], the one way to [`Cancel`] work, and files
+//! that are written whole or are temporary.
+
+#![forbid(unsafe_code)]
+
+mod cancel;
+mod document;
+mod temporary;
+mod whole_file;
+
+pub use cancel::{Cancel, Cancelled};
+pub use document::{Document, IdKind, Record};
+pub use temporary::{TemporaryDir, remove_temporary_files_and, temporary_dir};
+pub use whole_file::{write_whole, write_whole_with};
