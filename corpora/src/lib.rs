@@ -45,7 +45,7 @@ pub use decode::{Decoded, decode};
 pub use error::ReadError;
 pub use html::{HtmlMode, Link, Page, PageError, parse_page};
 pub use item::Item;
-pub use options::{Format, ReadOptions};
+pub use options::{Duplicates, Format, ReadOptions};
 pub use report::{Skip, Tally, Warning};
 pub use text_file::read_text;
 pub use zici_base::Document;

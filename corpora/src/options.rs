@@ -27,8 +27,25 @@ pub struct ReadOptions {
     pub lines: bool,
     /// Patterns that files found in directories must match. One that starts with `!` excludes.
     pub glob: Vec<String>,
+    /// Reads through links that lead out of the given paths.
+    pub follow: bool,
+    /// What an index does with records whose ids clash; by default it keeps them all.
+    pub duplicates: Option<Duplicates>,
     /// Keeps all the visible text of a web page, not only its main text.
     pub all_text: bool,
+}
+
+/// What becomes of a record whose id belongs to a document that it is not an update of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Duplicates {
+    /// Both are kept, the later under a qualified id.
+    #[default]
+    Keep,
+    /// The later replaces the earlier.
+    Replace,
+    /// Nothing is committed.
+    Error,
 }
 
 /// How a file holds its documents.

@@ -135,7 +135,7 @@ fn a_thousand_small_adds_leave_few_files() {
     for id in 0..1000 {
         let mut writer = IndexWriter::open(&dir, &options).unwrap();
         writer
-            .add(&Document::new(&id.to_string(), &text(random, 2)))
+            .add(&Document::new(id.to_string(), text(random, 2)))
             .unwrap();
         writer.commit().unwrap();
         assert!(file_names(dir.path()).len() <= 10);
