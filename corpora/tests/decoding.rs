@@ -53,6 +53,78 @@ fn a_word_or_two_is_read_as_chinese() {
 }
 
 #[test]
+fn a_word_that_is_valid_utf8_by_accident_is_read_as_chinese() {
+    let gbk = "学习 系统 什么 目录 模式 一些 小说 图片 学校 同时 之一 目前 为什么 农业 状态 知识 女 也 水 PDF模式 贫瘠化";
+    let big5 = "翻譯 警覺 聽覺";
+    for (words, encoding) in [(gbk, "gbk"), (big5, "big5")] {
+        for word in words.split(' ') {
+            assert!(str::from_utf8(&encode(word, encoding)).is_ok(), "{word}");
+            for (name, content) in [
+                ("a.txt", word.to_owned()),
+                ("a.html", format!("<p>{word}</p>")),
+                ("a.jsonl", format!("{{\"text\":\"{word}\"}}\n")),
+                ("a.csv", format!("id,text\r\n1,{word}\r\n")),
+            ] {
+                assert_eq!(read(name, encode(&content, encoding)).texts(), [word]);
+            }
+        }
+    }
+}
+
+#[test]
+fn short_utf8_in_other_alphabets_stays_utf8() {
+    for text in [
+        "да",
+        "Чай",
+        "мама",
+        "ж",
+        "Уезд",
+        "«да»",
+        "ақ",
+        "иә",
+        "һәм",
+        "Σ",
+        "και",
+        "αβγ",
+        "μία",
+        "5 μm",
+        "kΩ",
+        "ϵ²",
+        "é",
+        "café",
+        "äöü",
+        "ñ",
+        "Žižek",
+        "Ž. Novak",
+        "ữ",
+        "ư",
+        "25°C",
+        "±",
+        "½",
+        "¿sí?",
+        "Hawaiʻi",
+        "the vowel ɪ is short",
+        "bɪt",
+        "שר",
+        "բան",
+        "باب",
+        "ā á ǎ à",
+        "😀",
+    ] {
+        assert_eq!(decode(text.as_bytes(), None).text, text);
+    }
+}
+
+#[test]
+fn a_mark_or_a_label_settles_a_word_that_could_be_utf8() {
+    for name in ["a.txt", "a.tsv"] {
+        assert!(read(name, "\u{FEFF}text\nѧϰ").texts()[0].ends_with("ѧϰ"));
+    }
+    assert_eq!(decode("ѧϰ".as_bytes(), Some("utf-8")).text, "ѧϰ");
+    assert_eq!(decode("ѧϰ".as_bytes(), Some("big5")).text, "悝炾");
+}
+
+#[test]
 fn other_languages_are_not_mistaken_for_chinese() {
     for (text, encoding) in [
         (

@@ -7,6 +7,8 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{BIG5, DecoderResult, Encoding, GB18030, GBK, UTF_8};
 
+use super::lookalike::misread_chinese;
+
 /// How many non-ASCII bytes are sampled.
 const SAMPLE_BYTES: usize = 32 << 10;
 /// How much of the sample chardetng sees.
@@ -16,8 +18,8 @@ const RELIABLE_BYTES: usize = 80;
 
 /// The encoding of `bytes`. `labels` are what they claim to be, best claim first.
 pub(crate) fn detect(bytes: &[u8], labels: &[&'static Encoding]) -> &'static Encoding {
-    if simdutf8::compat::from_utf8(bytes).is_ok() {
-        return UTF_8;
+    if let Ok(text) = simdutf8::compat::from_utf8(bytes) {
+        return misread_chinese(text, labels).unwrap_or(UTF_8);
     }
     let sample = sample(bytes);
     if is_mostly_utf8(&sample) {
@@ -161,7 +163,9 @@ fn mend(sample: &[u8], encoding: &'static Encoding) -> Option<Vec<u8>> {
 
 /// Whether a line of a file in another encoding is UTF-8 all the same, as when files were joined.
 pub(super) fn is_chinese_utf8(bytes: &[u8]) -> bool {
-    simdutf8::compat::from_utf8(bytes).is_ok() && bytes.iter().any(|&byte| byte >= 0xE0)
+    simdutf8::compat::from_utf8(bytes).is_ok_and(|text| {
+        bytes.iter().any(|&byte| byte >= 0xE0) && misread_chinese(text, &[]).is_none()
+    })
 }
 
 /// The Chinese encoding that an invalid line of a UTF-8 file is clearly in, if there is one.

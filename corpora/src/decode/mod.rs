@@ -1,10 +1,11 @@
 //! Bytes to text. Everything that zici reads is decoded here.
 //!
 //! The evidence counts in this order: the user's `--encoding`, the marks of UTF-16, bytes that
-//! are valid UTF-8, a label that the bytes bear out, and a statistical guess.
+//! are valid UTF-8 and not by accident, a label that the bytes bear out, and a statistical guess.
 
 mod detect;
 mod label;
+mod lookalike;
 mod sniff;
 
 use std::borrow::Cow;
@@ -58,6 +59,11 @@ pub(crate) fn without_marks(mut bytes: &[u8]) -> &[u8] {
     bytes
 }
 
+/// Whether the bytes are UTF-8 by their mark and by their content.
+pub(crate) fn is_marked_utf8(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\xEF\xBB\xBF") && simdutf8::basic::from_utf8(bytes).is_ok()
+}
+
 pub(crate) fn is_utf16(encoding: &'static Encoding) -> bool {
     encoding == UTF_16LE || encoding == UTF_16BE
 }
@@ -75,8 +81,11 @@ impl<'a> Text<'a> {
         if let Some(encoding) = utf16(bytes) {
             return Self::forced(bytes, encoding);
         }
+        let is_marked = is_marked_utf8(bytes);
         let bytes = without_marks(bytes);
-        Self::valid_utf8(bytes).unwrap_or_else(|| Self::in_encoding(bytes, detect(bytes, labels)))
+        Self::valid_utf8(bytes)
+            .filter(|valid| is_marked || lookalike::misread_chinese(&valid.text, labels).is_none())
+            .unwrap_or_else(|| Self::in_encoding(bytes, detect(bytes, labels)))
     }
 
     /// Decodes a whole file or page as the user says.

@@ -49,6 +49,10 @@ impl Splitter {
                 Coding::Transcoded(encoding)
             }
             Some(encoding) => Coding::Forced(encoding),
+            // The mark is about to be dropped, and with it the sign that this UTF-8 is no accident.
+            None if stream.ended() && decode::is_marked_utf8(stream.pending()) => {
+                Coding::Detected(UTF_8)
+            }
             None => Coding::Unknown,
         };
         stream.discard(stream.pending().len() - decode::without_marks(stream.pending()).len());
