@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::AnalyzerConfig;
+use crate::{AnalyzerConfig, Guarantees, Purpose};
 
 /// One term and the place it came from. `ＧＰＵ芯片` gives `gpu` at 0..9 and `芯片` at 9..15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,16 @@ pub trait Analyzer: Send + Sync {
         let mut tokens = Vec::new();
         self.analyze(text, &mut |token| tokens.push(token.into()));
         tokens
+    }
+
+    /// As [`analyze`](Self::analyze), with the tokens that suit `purpose`.
+    fn analyze_for(&self, _purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
+        self.analyze(text, emit);
+    }
+
+    /// What a query may rely on.
+    fn guarantees(&self) -> Guarantees {
+        Guarantees::default()
     }
 
     /// The whole definition of a built-in or configured analyzer.

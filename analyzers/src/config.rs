@@ -1,12 +1,13 @@
-//! The whole definition of an analyzer, as an index records it.
+//! The whole definition of an analyzer, and the defaults for a new one.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::dictionary::{self, Entry};
+use crate::record::{Record, Versions};
 use crate::stages::Stages;
-use crate::{Analyzer, AnalyzerError, Folds, stop};
+use crate::{Analyzer, AnalyzerError, Folds, Guarantees, stop};
 
 /// The names of the built-in analyzers, one for each [`Tokenizer`].
 pub const NAMES: &[&str] = &[
@@ -68,7 +69,8 @@ impl Tokenizer {
     }
 }
 
-/// Everything that decides an analyzer's tokens. It holds no paths, so it means the same anywhere.
+/// Everything that decides an analyzer's tokens. It holds no paths, so it means the same anywhere,
+/// and it serializes with the versions of its tables and rules, so it means the same in later releases.
 ///
 /// ```
 /// let mut config = zici_analyzers::AnalyzerConfig::named("jieba")?;
@@ -79,18 +81,15 @@ impl Tokenizer {
 /// # Ok::<(), zici_analyzers::AnalyzerError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "Record", into = "Record")]
 pub struct AnalyzerConfig {
     pub(crate) name: String,
     pub(crate) tokenizer: Tokenizer,
+    pub(crate) versions: Versions,
     pub(crate) folds: Folds,
-    #[serde(default)]
     pub(crate) dictionary: Vec<Entry>,
-    #[serde(default)]
     pub(crate) stop_words: Vec<String>,
-    #[serde(default)]
     pub(crate) keep: Vec<String>,
-    #[serde(default)]
     pub(crate) drop: Vec<String>,
 }
 
@@ -99,6 +98,7 @@ impl From<Tokenizer> for AnalyzerConfig {
         Self {
             name: tokenizer.name().to_owned(),
             tokenizer,
+            versions: Versions::LATEST,
             folds: if tokenizer.folds_by_default() {
                 Folds::default()
             } else {
@@ -165,9 +165,32 @@ impl AnalyzerConfig {
         self
     }
 
+    /// The same definition with no stop words and no drop patterns, so that it loses no word.
+    pub fn without_filters(&self) -> Self {
+        Self {
+            stop_words: Vec::new(),
+            drop: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     /// Builds the analyzer. Only dictionaries and patterns take time: all other tables are compiled in.
     pub fn build(&self) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
+        if !self.versions.are_known() || !self.folds.has_known_table() {
+            return Err(AnalyzerError::LaterRelease(self.name.clone()));
+        }
         Ok(Arc::new(Stages::new(self.clone())?))
+    }
+
+    /// Whether this is what `asked` was when it was recorded: the two differ at most in versions,
+    /// and in switches that did not exist then. So `hybrid` still names an old index's analyzer.
+    pub fn is_version_of(&self, asked: &Self) -> bool {
+        let asked_then = Self {
+            versions: self.versions,
+            folds: asked.folds.as_of(self.folds.table),
+            ..asked.clone()
+        };
+        *self == asked_then
     }
 
     /// The tokenizer that it uses.
@@ -185,9 +208,8 @@ impl AnalyzerConfig {
         !self.dictionary.is_empty()
     }
 
-    /// Whether this is `hybrid` with no stop words, patterns or dictionary. Then every CJK character
-    /// and adjacent pair of the folded text is a token, with one position for each character, and
-    /// every run of ASCII letters and digits lies inside one token.
+    /// Whether this is `hybrid` with no stop words, patterns or dictionary. It then has
+    /// [`Guarantees::literal_recall`], and an index stores a character with the pair that it starts.
     #[doc(hidden)]
     pub fn is_plain_hybrid(&self) -> bool {
         self.tokenizer == Tokenizer::Hybrid
@@ -203,7 +225,20 @@ impl AnalyzerConfig {
         if self.tokenizer.folds_by_default() {
             self.folds
         } else {
-            Folds::default()
+            Folds::default().as_of(self.folds.table)
+        }
+    }
+
+    /// What a query may rely on.
+    pub fn guarantees(&self) -> Guarantees {
+        use Tokenizer::{Cjk, Hybrid, JiebaSearch, Unigram};
+        Guarantees {
+            characters: matches!(self.tokenizer, Hybrid | Unigram),
+            pairs: matches!(self.tokenizer, Hybrid | Cjk),
+            literal_recall: self.is_plain_hybrid(),
+            overlaps: matches!(self.tokenizer, Hybrid | Cjk | JiebaSearch),
+            extra_tokens: false,
+            folds: self.literal_folds(),
         }
     }
 }

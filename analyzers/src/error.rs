@@ -10,6 +10,9 @@ pub enum AnalyzerError {
     /// No built-in analyzer has this name.
     #[error("unknown analyzer {0:?}; use one of {names}", names = NAMES.join(", "))]
     UnknownName(String),
+    /// A stored analyzer has tables or rules that this release does not.
+    #[error("the analyzer {0:?} was stored by a later release of zici; upgrade zici")]
+    LaterRelease(String),
     /// A dictionary line has something else where its frequency belongs.
     #[error(
         "line {line}: frequency {found:?} is not a whole number; write the entry like `云计算 500`"

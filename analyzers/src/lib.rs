@@ -19,6 +19,7 @@ mod config;
 mod dictionary;
 mod error;
 mod fold;
+mod guarantees;
 mod hybrid;
 mod jieba;
 mod maxmatch;
@@ -26,6 +27,7 @@ mod patterns;
 #[cfg(test)]
 #[path = "../tests/support/random_text.rs"]
 mod random_text;
+mod record;
 mod scratch;
 mod script;
 mod simd;
@@ -43,6 +45,7 @@ pub use analyzer::{Analyzer, OwnedToken, TermSink, Token};
 pub use config::{AnalyzerConfig, NAMES, Tokenizer};
 pub use error::AnalyzerError;
 pub use fold::Folds;
+pub use guarantees::{Guarantees, Purpose};
 pub use jieba::jieba_cut;
 pub use script::is_cjk;
 pub use stop::builtin_stop_list;

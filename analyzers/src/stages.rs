@@ -13,7 +13,7 @@ use crate::patterns::{Action, Patterns};
 use crate::scratch::with_scratch;
 use crate::word_trie::WordTrie;
 use crate::{
-    Analyzer, AnalyzerConfig, AnalyzerError, Folds, TermSink, Token, Tokenizer, cjk, maxmatch,
+    Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, TermSink, Token, Tokenizer, cjk, maxmatch,
     whitespace,
 };
 
@@ -135,7 +135,7 @@ impl Stages {
     }
 
     fn fold_and_cut(&self, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        if self.config.folds == Folds::NONE && !self.config.has_dictionary() {
+        if self.config.folds.are_all_off() && !self.config.has_dictionary() {
             return self.cutter.tokenize(text, emit);
         }
         with_scratch(&FOLDED, text, |(folded, map)| {
@@ -176,6 +176,10 @@ impl Analyzer for Stages {
         });
     }
 
+    fn guarantees(&self) -> Guarantees {
+        self.config.guarantees()
+    }
+
     fn config(&self) -> Option<&AnalyzerConfig> {
         Some(&self.config)
     }
@@ -186,7 +190,7 @@ impl Analyzer for Stages {
             _ if self.config.is_plain_hybrid() => {
                 self.with_folded(text, |folded| hybrid::terms(folded, sink))
             }
-            Cutter::Cjk if unfiltered && self.config.folds == Folds::NONE => cjk::terms(text, sink),
+            Cutter::Cjk if unfiltered && self.config.folds.are_all_off() => cjk::terms(text, sink),
             Cutter::Jieba(jieba) if unfiltered => {
                 self.with_folded(text, |folded| {
                     jieba.tokenize(folded, |token| sink.term(token.term, token.position))

@@ -8,10 +8,11 @@ mod tests;
 
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
-
 pub(crate) use character::is_han;
 pub(crate) use source_map::SourceMap;
+
+/// The version of the character tables that new analyzers fold by.
+const LATEST_TABLE: u8 = 1;
 
 /// The folds to apply to text before it is cut into tokens. All are on by default.
 ///
@@ -20,8 +21,7 @@ pub(crate) use source_map::SourceMap;
 /// zici_analyzers::Folds::default().fold(" ＧＰＵ 顯卡\n驅動 ", &mut folded);
 /// assert_eq!(folded, "gpu显卡驱动");
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Folds {
     /// Unicode NFKC: `Ａ` becomes `A`, and `㎏` becomes `kg`.
@@ -34,6 +34,8 @@ pub struct Folds {
     pub drop_invisible: bool,
     /// Ignore spaces and a single line break next to a Han character.
     pub join_han: bool,
+    /// The version of the character tables.
+    pub(crate) table: u8,
 }
 
 impl Default for Folds {
@@ -44,6 +46,7 @@ impl Default for Folds {
             simplify: true,
             drop_invisible: true,
             join_han: true,
+            table: LATEST_TABLE,
         }
     }
 }
@@ -56,7 +59,21 @@ impl Folds {
         simplify: false,
         drop_invisible: false,
         join_han: false,
+        table: LATEST_TABLE,
     };
+
+    /// These folds as they were when `table` was the latest.
+    pub(crate) fn as_of(self, table: u8) -> Self {
+        Self { table, ..self }
+    }
+
+    pub(crate) fn has_known_table(self) -> bool {
+        (1..=LATEST_TABLE).contains(&self.table)
+    }
+
+    pub(crate) fn are_all_off(self) -> bool {
+        self == Self::NONE.as_of(self.table)
+    }
 
     /// Replaces the contents of `out` with the folded `text`. Whichever folds are on, both ends
     /// are trimmed and each run of whitespace that remains becomes one space.

@@ -67,6 +67,7 @@ fn every_choice_of_folds() -> impl Iterator<Item = Folds> + Clone {
             simplify,
             drop_invisible,
             join_han,
+            ..Folds::default()
         }
     })
 }

@@ -43,7 +43,7 @@ impl AnalyzerRecord {
             .blame(&entry.path(dir))
     }
 
-    /// The recorded analyzer; `given` must be the same one.
+    /// The recorded analyzer; `given` must be the same one, or what a later release means by it.
     pub fn resolve(self, given: Option<&Arc<dyn Analyzer>>) -> Result<Arc<dyn Analyzer>> {
         let label = |analyzer: &dyn Analyzer| match analyzer.config() {
             Some(_) => analyzer.name().to_owned(),
@@ -55,6 +55,11 @@ impl AnalyzerRecord {
                 Err(IndexError::CustomAnalyzer { name, version })
             }
             (Some(given), recorded) if recorded == Self::of(&**given) => Ok(given.clone()),
+            (Some(given), Self::BuiltIn(config))
+                if (given.config()).is_some_and(|asked| config.is_version_of(asked)) =>
+            {
+                Ok(config.build()?)
+            }
             (Some(given), recorded) => Err(IndexError::AnalyzerMismatch {
                 recorded: match recorded {
                     Self::BuiltIn(config) => label(&*config.build()?),

@@ -1,0 +1,112 @@
+//! How an analyzer is stored: in an index, a topic's database, a pickle or a Spark job.
+//!
+//! A record names every switch and every version that decides a token, so it gives the same tokens
+//! in each later release. Whatever is added here must, when absent, mean what was done before it
+//! existed: a new switch is off, and a new version is 1. Defaults for new analyzers are not here.
+
+use serde::{Deserialize, Serialize};
+
+use crate::dictionary::Entry;
+use crate::{AnalyzerConfig, Folds, Tokenizer};
+
+/// Which rules an analyzer follows, where they have changed between releases. Code that changes a
+/// token raises one of [`LATEST`](Self::LATEST), and keeps the old rule behind a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default = "Versions::first", deny_unknown_fields)]
+pub(crate) struct Versions {
+    /// How the tokenizers cut folded text.
+    pub tokens: u8,
+    /// What the entries of a user dictionary do.
+    pub dictionary: u8,
+}
+
+impl Versions {
+    pub const LATEST: Self = Self {
+        tokens: 1,
+        dictionary: 1,
+    };
+
+    fn first() -> Self {
+        Self {
+            tokens: 1,
+            dictionary: 1,
+        }
+    }
+
+    pub fn are_known(self) -> bool {
+        (1..=Self::LATEST.tokens).contains(&self.tokens)
+            && (1..=Self::LATEST.dictionary).contains(&self.dictionary)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    name: String,
+    tokenizer: Tokenizer,
+    #[serde(default = "Versions::first")]
+    versions: Versions,
+    #[serde(with = "FoldsRecord")]
+    folds: Folds,
+    dictionary: Vec<Entry>,
+    stop_words: Vec<String>,
+    keep: Vec<String>,
+    drop: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Folds", deny_unknown_fields)]
+struct FoldsRecord {
+    #[serde(default = "first_table")]
+    table: u8,
+    nfkc: bool,
+    lowercase: bool,
+    simplify: bool,
+    drop_invisible: bool,
+    join_han: bool,
+}
+
+fn first_table() -> u8 {
+    1
+}
+
+impl From<AnalyzerConfig> for Record {
+    fn from(config: AnalyzerConfig) -> Self {
+        // Taken apart by name, so that a new setting cannot be left out of the record.
+        let AnalyzerConfig {
+            name,
+            tokenizer,
+            versions,
+            folds,
+            dictionary,
+            stop_words,
+            keep,
+            drop,
+        } = config;
+        Self {
+            name,
+            tokenizer,
+            versions,
+            folds,
+            dictionary,
+            stop_words,
+            keep,
+            drop,
+        }
+    }
+}
+
+impl From<Record> for AnalyzerConfig {
+    fn from(record: Record) -> Self {
+        Self {
+            name: record.name,
+            tokenizer: record.tokenizer,
+            versions: record.versions,
+            folds: record.folds,
+            dictionary: record.dictionary,
+            stop_words: record.stop_words,
+            keep: record.keep,
+            drop: record.drop,
+        }
+    }
+}
