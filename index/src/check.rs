@@ -3,6 +3,7 @@
 use crate::directory::{self, AnalyzerRecord, Manifest, SegmentEntry, files};
 use crate::error::{IndexError, Result};
 use crate::segment::IndexSegment;
+use crate::term::TermLayout;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -87,7 +88,7 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
         .and_then(|segment| {
             match (&analyzer, &unreadable) {
                 (Ok(analyzer), None) => {
-                    segment.verify(manifest, shard, analyzer.is_plain_hybrid())?
+                    segment.verify(manifest, shard, TermLayout::of(analyzer.is_plain_hybrid()))?
                 }
                 _ => segment.verify_checksums()?,
             }

@@ -2,7 +2,8 @@
 
 use crate::directory::{self, AnalyzerRecord, Manifest, files};
 use crate::error::{Blame, IndexError, Result};
-use crate::segment::{IndexSegment, StoreReader, Totals, merged_terms};
+use crate::segment::{IndexSegment, Part, StoreReader, Totals, merged_terms};
+use crate::term::TermLayout;
 use crate::{Document, shard_of};
 use serde::Serialize;
 use std::ops::ControlFlow;
@@ -65,8 +66,13 @@ impl Index {
                 .iter()
                 .flatten()
                 .map(|entry| IndexSegment::open(dir, entry.clone()));
-            let segments = segments.collect::<Result<_>>()?;
-            let analyzer = AnalyzerRecord::read(dir, &manifest.analyzer)?.resolve(analyzer)?;
+            let segments: Vec<_> = segments.collect::<Result<_>>()?;
+            let record = AnalyzerRecord::read(dir, &manifest.analyzer)?;
+            let layout = TermLayout::of(record.is_plain_hybrid());
+            segments
+                .iter()
+                .try_for_each(|segment| segment.require_layout(layout))?;
+            let analyzer = record.resolve(analyzer)?;
             Ok(Self {
                 dir: dir.to_owned(),
                 manifest: manifest.clone(),
@@ -158,10 +164,7 @@ impl Index {
         };
         let segment = &self.segments[segment];
         let mut reader = StoreReader::new(segment);
-        let fields = reader.get(doc).blame(&segment.path)?;
-        let document = Document::new(id, fields.text)
-            .title(fields.title)
-            .url(fields.url);
+        let document = reader.document(doc).blame(&segment.path)?;
         Ok(Some(document.into_owned()))
     }
 
@@ -198,6 +201,7 @@ impl Index {
         let (mut postings, mut docs) = (Vec::new(), Vec::new());
         merged_terms(
             &segments,
+            Part::Main,
             |term| term.to_string(),
             |term, holders| {
                 postings.clear();
@@ -247,17 +251,7 @@ impl StoredBatch<'_> {
         let Self { segment, docs, .. } = self;
         let mut reader = StoreReader::new(segment);
         for doc in docs.filter(|&doc| !segment.deleted.contains(doc)) {
-            let (id, source) = (
-                segment.id_text(doc).blame(&segment.path)?,
-                segment.source(doc).blame(&segment.path)?,
-            );
-            let fields = reader.get(doc).blame(&segment.path)?;
-            visit(
-                &Document::new(id, fields.text)
-                    .title(fields.title)
-                    .url(fields.url)
-                    .source(source),
-            )?;
+            visit(&reader.document(doc).blame(&segment.path)?)?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use zici_index::{Index, IndexError, IndexWriter, check};
 
 type Change<'a> = &'a dyn Fn(&Path) -> Result<(), IndexError>;
 
-/// The committed terms and postings, if there is a commit.
+/// The committed terms, postings and documents, if there is a commit.
 fn state(dir: &Path) -> Option<Vec<String>> {
     match Index::open(dir) {
         Err(IndexError::NotAnIndex(_) | IndexError::Uncommitted(_)) => None,
@@ -21,6 +21,7 @@ fn state(dir: &Path) -> Option<Vec<String>> {
                 [
                     contents(&index).unwrap(),
                     vec![format!("{} deleted", index.stats().deleted)],
+                    vec![format!("{:?}", stored(&index))],
                 ]
                 .concat(),
             )
@@ -63,7 +64,10 @@ fn fail_each_step(before: &Path, change: Change<'_>) -> usize {
 #[test]
 fn a_failure_at_any_step_leaves_the_old_index_or_the_new() {
     let (random, options) = (&mut Rng::with_seed(1), layout(2, 1, 1 << 30));
-    let short = |random: &mut Rng, id: usize| Doc::new(&format!("d{id}"), &text(random, 4));
+    let short = |random: &mut Rng, id: usize| Doc {
+        rest: text(random, id % 3),
+        ..Doc::new(&format!("d{id}"), &text(random, 4))
+    };
     let first: Vec<Doc> = (0..9).map(|id| short(random, id)).collect();
     let second: Vec<Doc> = [7, 8, 20, 21, 20].map(|id| short(random, id)).into();
     let update = |dir: &Path, apply: &dyn Fn(&mut IndexWriter) -> Result<(), IndexError>| {

@@ -3,7 +3,8 @@
 use super::invert::{self, Inversion};
 use super::{Chunk, ChunkBuilder, Workspace};
 use crate::error::{Blame, Result};
-use crate::segment::{DocumentTable, IndexSegment, SegmentWriter};
+use crate::segment::{DocumentTable, IndexSegment, Part, SegmentWriter};
+use crate::term::TermLayout;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -52,7 +53,7 @@ impl ShardBuffer {
     pub fn flush(
         &mut self,
         dir: &Path,
-        implies_characters: bool,
+        layout: TermLayout,
         mut is_obsolete: impl FnMut(&[u8], u64, bool) -> bool,
     ) -> Result<Option<IndexSegment>> {
         let contents = self
@@ -76,16 +77,26 @@ impl ShardBuffer {
             sequence.append(&mut chunk.sequence);
             store.append(&mut chunk.store);
         }
-        let inversion = Inversion {
-            chunks: &chunks,
-            first_docs: &first_docs,
-            documents: table.len(),
-            implies_characters,
+        let invert = |part: Part| {
+            let inversion = Inversion {
+                part,
+                chunks: chunks
+                    .iter()
+                    .map(|chunk| &chunk.parts[part as usize])
+                    .collect(),
+                first_docs: &first_docs,
+                documents: table.len(),
+                layout,
+            };
+            inversion.write(&file)
         };
-        let (inverted, id_order) = rayon::join(|| inversion.write(&file), || table.id_order());
+        let (inverted, id_order) = rayon::join(
+            || Part::ALL.into_iter().try_for_each(invert),
+            || table.id_order(),
+        );
         inverted?;
         let (entry, ()) = rayon::join(
-            || file.finish(&table, &id_order, &store),
+            || file.finish(layout, &table, &id_order, &store),
             move || drop(chunks),
         );
         let mut segment = IndexSegment::open(dir, entry?)?;

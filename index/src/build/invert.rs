@@ -1,13 +1,13 @@
 //! Sealed chunks to posting lists, on all threads.
 
 use super::Chunk;
-use super::chunk::{FIRST_WORD, occurrence, scatter, second_character};
+use super::tokens::{FIRST_WORD, SortedTokens, occurrence, scatter, second_character};
 use super::vocabulary::prefix;
 use crate::codec::prefetch;
 use crate::error::Result;
 use crate::postings::{Occurrence, Positions, Postings};
-use crate::segment::{SegmentWriter, TermWriter};
-use crate::term::{ALONE, Term, is_cjk_code};
+use crate::segment::{Part, SegmentWriter, TermWriter};
+use crate::term::{ALONE, Term, TermLayout};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -29,6 +29,11 @@ struct Run {
 
 /// What a chunk holds, and what inverting and writing it will add.
 pub(super) fn memory(chunk: &Chunk, threads: usize) -> usize {
+    let parts = chunk.parts.iter().map(|part| token_memory(part, threads));
+    parts.sum::<usize>() + 3 * chunk.table.memory()
+}
+
+fn token_memory(chunk: &SortedTokens, threads: usize) -> usize {
     // Each thread's scratch space grows to the largest group of tokens that it meets.
     let mut sizes: Vec<usize> = (0..chunk.runs.len())
         .map(|run| chunk.run(run).len())
@@ -38,19 +43,16 @@ pub(super) fn memory(chunk: &Chunk, threads: usize) -> usize {
     }
     let scratch = sizes.iter().take(threads).sum::<usize>() * (24 + Postings::BYTES_PER_OCCURRENCE);
     let runs = chunk.runs.len() * (8 + size_of::<Run>());
-    size_of_val(&chunk.tokens[..])
-        + runs
-        + 2 * chunk.words.memory()
-        + 3 * chunk.table.memory()
-        + scratch
+    size_of_val(&chunk.tokens[..]) + runs + 2 * chunk.words.memory() + scratch
 }
 
 pub(super) struct Inversion<'a> {
-    pub chunks: &'a [Chunk],
+    pub part: Part,
+    /// That part of each chunk.
+    pub chunks: Vec<&'a SortedTokens>,
     pub first_docs: &'a [u32],
     pub documents: u32,
-    /// Whether each CJK token also counts as an occurrence of its first character.
-    pub implies_characters: bool,
+    pub layout: TermLayout,
 }
 
 #[derive(Default)]
@@ -80,22 +82,23 @@ impl Inversion<'_> {
                     counts: vec![0; FIRST_WORD as usize],
                     ..Scratch::default()
                 };
-                let mut terms = TermWriter::new(self.documents, self.implies_characters);
+                let mut terms = TermWriter::new(self.documents, self.layout);
                 loop {
                     let place = next.fetch_add(1, Relaxed);
                     let Some(runs) = tasks.get(place) else {
                         return Ok(());
                     };
                     invert(self, runs, &mut scratch, &mut terms);
-                    file.write_terms(place, &mut terms)?;
+                    file.write_terms(self.part, place, &mut terms)?;
                 }
             })
     }
 
     fn sorted_runs(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<Run> {
-        let count = |chunk: &Chunk| chunk.runs.iter().filter(|run| is_wanted(run.0)).count();
+        let count =
+            |chunk: &&SortedTokens| chunk.runs.iter().filter(|run| is_wanted(run.0)).count();
         let mut runs = Vec::with_capacity(self.chunks.iter().map(count).sum());
-        for (number, chunk) in (0..).zip(self.chunks) {
+        for (number, chunk) in (0..).zip(&self.chunks) {
             for (index, &(key, end)) in chunk
                 .runs
                 .iter()
@@ -182,7 +185,7 @@ impl Inversion<'_> {
                     .map(|&token| second_character(token)),
             );
         }
-        let is_implied = self.implies_characters && is_cjk_code(first);
+        let is_implied = self.layout.implies(first);
         if is_implied {
             postings.collect(occurrences, Positions::Dropped);
             terms.push(Term::Gram(first, ALONE), postings);

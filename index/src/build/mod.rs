@@ -9,6 +9,7 @@ mod buffer;
 mod chunk;
 mod invert;
 mod slab;
+mod tokens;
 mod vocabulary;
 
 pub(crate) use buffer::ShardBuffer;

@@ -29,6 +29,14 @@ impl<'a> Input<'a> {
         Ok(*head)
     }
 
+    pub fn u32(&mut self) -> Decoded<u32> {
+        self.array().map(u32::from_le_bytes)
+    }
+
+    pub fn u64(&mut self) -> Decoded<u64> {
+        self.array().map(u64::from_le_bytes)
+    }
+
     #[inline(always)]
     pub fn varint(&mut self) -> Decoded<u64> {
         // Most take one or two bytes, at random: read both without a branch.

@@ -5,8 +5,8 @@ use crate::error::{Blame, Damage, IndexError, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-/// The format that this code writes.
-pub(crate) const FORMAT: u32 = 1;
+/// The format of the manifests and segments that this code writes.
+pub(crate) const FORMAT: u32 = 2;
 pub(crate) const MAX_SHARDS: usize = 4096;
 /// Room for millions of segments.
 const MAX_BYTES: u64 = 256 << 20;

@@ -4,7 +4,7 @@ use super::condition::{Condition, Recheck};
 use crate::bitset::DocSet;
 use crate::error::Decoded;
 use crate::postings::{List, Places};
-use crate::segment::IndexSegment;
+use crate::segment::{IndexSegment, Part};
 use crate::term::Term;
 
 /// Scanning the words costs about as much as rechecking this many documents.
@@ -68,7 +68,10 @@ impl<'a> Matcher<'a> {
                 break;
             }
             let mut holders = DocSet::default();
-            for list in segment.words_containing(fragment.as_bytes())? {
+            for list in segment
+                .dictionary(Part::Main)
+                .words_containing(fragment.as_bytes())?
+            {
                 list.for_each(|doc, _| {
                     holders.insert(doc);
                 })?;

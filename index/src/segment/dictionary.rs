@@ -1,7 +1,7 @@
 //! Where is a term's list? Grams are found by a bitmap and an integer search, words by one over strings.
 
-use super::footer::Section;
-use super::{IndexSegment, partition_point};
+use super::section::DictionarySections;
+use super::{IndexSegment, Part, partition_point};
 use crate::codec::packing::SLACK;
 use crate::codec::ranked_bits::{self, ABSENT, ROW_BYTES};
 use crate::codec::{Input, prefetch, u32_at, u64_at};
@@ -95,99 +95,32 @@ struct Group<'a> {
     index_offset: u64,
 }
 
+/// The terms of one [`Part`] of a segment's documents.
+#[derive(Clone, Copy)]
+pub(crate) struct Dictionary<'a> {
+    segment: &'a IndexSegment,
+    sections: DictionarySections,
+}
+
 impl IndexSegment {
-    #[inline]
-    fn groups(&self) -> Decoded<&[[u8; GROUP_BYTES]]> {
-        Ok(self.section(Section::Groups)?.as_chunks().0)
+    pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
+        self.dictionary(Part::Main).list(term)
     }
 
-    /// The group of a first character.
+    pub fn lists<'a>(
+        &'a self,
+        terms: &[Term<'_>],
+        lists: &mut Vec<Option<List<'a>>>,
+    ) -> Decoded<()> {
+        self.dictionary(Part::Main).lists(terms, lists)
+    }
+
     #[inline(always)]
-    fn group_of(&self, first: u32) -> Decoded<Option<Group<'_>>> {
-        let code = first.wrapping_sub(GRAM_CHARACTERS.start);
-        let row = u64::from(code / 64);
-        let place = match self.section_len(Section::GroupMap) / ROW_BYTES as u64 {
-            0 => {
-                let found = self
-                    .groups()?
-                    .binary_search_by_key(&first, |record| u32_at(record, 0));
-                found.map_or(ABSENT, |place| place as u32)
-            }
-            rows if row >= rows => ABSENT,
-            _ => ranked_bits::place(self.record(Section::GroupMap, ROW_BYTES as u64, row)?, code),
-        };
-        if place == ABSENT {
-            return Ok(None);
+    pub fn dictionary(&self, part: Part) -> Dictionary<'_> {
+        Dictionary {
+            segment: self,
+            sections: part.sections(),
         }
-        let record = self.record(Section::Groups, GROUP_BYTES as u64, place.into())?;
-        ensure(u32_at(record, 0) == first, "the dictionary is out of order")?;
-        self.group(record).map(Some)
-    }
-
-    #[inline(always)]
-    fn group(&self, record: &[u8]) -> Decoded<Group<'_>> {
-        let index_offset = u64_at(record, 8);
-        let index = self
-            .pages
-            .bytes(index_offset, 8 * u64::from(u32_at(record, 4)))?
-            .as_chunks()
-            .0;
-        Ok(Group {
-            first: u32_at(record, 0),
-            index,
-            index_offset,
-        })
-    }
-
-    #[inline(always)]
-    fn gram_block(&self, group: &Group<'_>, block: usize) -> Decoded<Block<'_>> {
-        let back = |block: usize| {
-            group
-                .index
-                .get(block)
-                .map_or(0, |entry| u64::from(u32_at(entry, 4)))
-        };
-        let start = group.index_offset.wrapping_sub(back(block));
-        let entries = Input(
-            self.pages
-                .bytes(start, back(block).wrapping_sub(back(block + 1)))?,
-        );
-        let gram = Some((group.first, u32_at(&group.index[block], 0)));
-        Ok(Block {
-            entries,
-            gram,
-            next_list: start,
-            is_unopened: true,
-        })
-    }
-
-    fn word_block_count(&self) -> u64 {
-        self.section_len(Section::WordIndex) / WORD_INDEX_BYTES
-    }
-
-    fn word_block_start(&self, block: u64) -> Decoded<u64> {
-        if block == self.word_block_count() {
-            return Ok(self.section_len(Section::WordBlocks));
-        }
-        Ok(u64_at(
-            self.record(Section::WordIndex, WORD_INDEX_BYTES, block)?,
-            0,
-        ))
-    }
-
-    fn word_block(&self, block: u64) -> Decoded<Block<'_>> {
-        let record = self.record(Section::WordIndex, WORD_INDEX_BYTES, block)?;
-        let entries = self.slice(
-            Section::WordBlocks,
-            u64_at(record, 0),
-            self.word_block_start(block + 1)?,
-        )?;
-        Ok(Block {
-            entries: Input(entries),
-            gram: None,
-            next_list: u64_at(record, 8),
-            is_unopened: false,
-        })
     }
 
     /// Tables follow the last list, so there is always slack after one.
@@ -201,8 +134,115 @@ impl IndexSegment {
     pub fn list_at(&self, extent: Extent) -> Decoded<List<'_>> {
         List::read(self.list_bytes(extent)?, self.documents())
     }
+}
 
-    pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
+impl<'a> Dictionary<'a> {
+    #[inline]
+    fn groups(&self) -> Decoded<&'a [[u8; GROUP_BYTES]]> {
+        Ok(self.segment.section(self.sections.groups)?.as_chunks().0)
+    }
+
+    /// The group of a first character.
+    #[inline(always)]
+    fn group_of(&self, first: u32) -> Decoded<Option<Group<'a>>> {
+        let code = first.wrapping_sub(GRAM_CHARACTERS.start);
+        let row = u64::from(code / 64);
+        let place = match self.segment.section_len(self.sections.group_map) / ROW_BYTES as u64 {
+            0 => {
+                let found = self
+                    .groups()?
+                    .binary_search_by_key(&first, |record| u32_at(record, 0));
+                found.map_or(ABSENT, |place| place as u32)
+            }
+            rows if row >= rows => ABSENT,
+            _ => ranked_bits::place(
+                self.segment
+                    .record(self.sections.group_map, ROW_BYTES as u64, row)?,
+                code,
+            ),
+        };
+        if place == ABSENT {
+            return Ok(None);
+        }
+        let record = self
+            .segment
+            .record(self.sections.groups, GROUP_BYTES as u64, place.into())?;
+        ensure(u32_at(record, 0) == first, "the dictionary is out of order")?;
+        self.group(record).map(Some)
+    }
+
+    #[inline(always)]
+    fn group(&self, record: &[u8]) -> Decoded<Group<'a>> {
+        let index_offset = u64_at(record, 8);
+        let index = self
+            .segment
+            .pages
+            .bytes(index_offset, 8 * u64::from(u32_at(record, 4)))?
+            .as_chunks()
+            .0;
+        Ok(Group {
+            first: u32_at(record, 0),
+            index,
+            index_offset,
+        })
+    }
+
+    #[inline(always)]
+    fn gram_block(&self, group: &Group<'a>, block: usize) -> Decoded<Block<'a>> {
+        let back = |block: usize| {
+            group
+                .index
+                .get(block)
+                .map_or(0, |entry| u64::from(u32_at(entry, 4)))
+        };
+        let start = group.index_offset.wrapping_sub(back(block));
+        let entries = Input(
+            self.segment
+                .pages
+                .bytes(start, back(block).wrapping_sub(back(block + 1)))?,
+        );
+        let gram = Some((group.first, u32_at(&group.index[block], 0)));
+        Ok(Block {
+            entries,
+            gram,
+            next_list: start,
+            is_unopened: true,
+        })
+    }
+
+    fn word_block_count(&self) -> u64 {
+        self.segment.section_len(self.sections.word_index) / WORD_INDEX_BYTES
+    }
+
+    fn word_block_start(&self, block: u64) -> Decoded<u64> {
+        if block == self.word_block_count() {
+            return Ok(self.segment.section_len(self.sections.word_blocks));
+        }
+        Ok(u64_at(
+            self.segment
+                .record(self.sections.word_index, WORD_INDEX_BYTES, block)?,
+            0,
+        ))
+    }
+
+    fn word_block(&self, block: u64) -> Decoded<Block<'a>> {
+        let record = self
+            .segment
+            .record(self.sections.word_index, WORD_INDEX_BYTES, block)?;
+        let entries = self.segment.slice(
+            self.sections.word_blocks,
+            u64_at(record, 0),
+            self.word_block_start(block + 1)?,
+        )?;
+        Ok(Block {
+            entries: Input(entries),
+            gram: None,
+            next_list: u64_at(record, 8),
+            is_unopened: false,
+        })
+    }
+
+    pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'a>>> {
         let mut lists = Vec::with_capacity(1);
         self.lists(&[term], &mut lists)?;
         Ok(lists.pop().flatten())
@@ -210,14 +250,10 @@ impl IndexSegment {
 
     /// Appends each term's list. Each step of a lookup waits for memory, so many terms take each
     /// step together.
-    pub fn lists<'a>(
-        &'a self,
-        terms: &[Term<'_>],
-        lists: &mut Vec<Option<List<'a>>>,
-    ) -> Decoded<()> {
+    pub fn lists(&self, terms: &[Term<'_>], lists: &mut Vec<Option<List<'a>>>) -> Decoded<()> {
         for terms in terms.chunks(TERMS_AT_ONCE) {
             let mut groups = [None; TERMS_AT_ONCE];
-            let mut last: Option<Group<'_>> = None;
+            let mut last: Option<Group<'a>> = None;
             for (&term, group) in terms.iter().zip(&mut groups) {
                 let Term::Gram(first, second) = term else {
                     continue;
@@ -250,7 +286,9 @@ impl IndexSegment {
                     ) => block.find_gram(*lowest, wanted)?,
                     (_, Some(block)) => block.find(term)?,
                 };
-                *bytes = extent.map(|extent| self.list_bytes(extent)).transpose()?;
+                *bytes = extent
+                    .map(|extent| self.segment.list_bytes(extent))
+                    .transpose()?;
                 // A single character's list is too long to load ahead.
                 let lines = if matches!(term, Term::Gram(_, ALONE)) {
                     1
@@ -261,7 +299,7 @@ impl IndexSegment {
             }
             for bytes in &found[..terms.len()] {
                 lists.push(match bytes {
-                    Some(bytes) => Some(List::read(bytes, self.documents())?),
+                    Some(bytes) => Some(List::read(bytes, self.segment.documents())?),
                     None => None,
                 });
             }
@@ -270,7 +308,7 @@ impl IndexSegment {
     }
 
     #[inline(always)]
-    fn block_for(&self, term: Term<'_>, group: &Option<Group<'_>>) -> Decoded<Option<Block<'_>>> {
+    fn block_for(&self, term: Term<'_>, group: &Option<Group<'a>>) -> Decoded<Option<Block<'a>>> {
         match (term, group) {
             (Term::Gram(..), None) => Ok(None),
             (Term::Gram(_, second), Some(group)) => {
@@ -287,7 +325,7 @@ impl IndexSegment {
         }
     }
 
-    fn word_block_for(&self, word: &[u8]) -> Decoded<Option<Block<'_>>> {
+    fn word_block_for(&self, word: &[u8]) -> Decoded<Option<Block<'a>>> {
         let starts_before = |block| Ok(self.word_block(block)?.entries.prefixed()? <= word);
         let after = partition_point(self.word_block_count(), starts_before)?;
         after
@@ -298,8 +336,8 @@ impl IndexSegment {
 
     /// The lists of all words that contain a fragment. Words are stored whole and together so that
     /// one vectorised scan finds the few blocks worth decoding.
-    pub fn words_containing(&self, fragment: &[u8]) -> Decoded<Vec<List<'_>>> {
-        let words = self.section(Section::WordBlocks)?;
+    pub fn words_containing(&self, fragment: &[u8]) -> Decoded<Vec<List<'a>>> {
+        let words = self.segment.section(self.sections.word_blocks)?;
         let finder = memchr::memmem::Finder::new(fragment);
         let (mut lists, mut done) = (Vec::new(), 0);
         while let Some(found) = words.get(done..).and_then(|rest| finder.find(rest)) {
@@ -312,7 +350,7 @@ impl IndexSegment {
             let mut block = self.word_block(after - 1)?;
             while let Some((term, extent)) = block.next()? {
                 if matches!(term, Term::Word(word) if finder.find(word).is_some()) {
-                    lists.push(self.list_at(extent)?);
+                    lists.push(self.segment.list_at(extent)?);
                 }
             }
             done = end as usize;
@@ -321,9 +359,9 @@ impl IndexSegment {
     }
 
     /// The grams, then the words.
-    pub fn terms(&self) -> Decoded<[Terms<'_>; 2]> {
+    pub fn terms(&self) -> Decoded<[Terms<'a>; 2]> {
         let terms = |groups, word_blocks| Terms {
-            segment: self,
+            dictionary: *self,
             groups,
             group: Group::default(),
             word_blocks,
@@ -338,7 +376,7 @@ impl IndexSegment {
 
 /// A segment's grams or its words, in order.
 pub(crate) struct Terms<'a> {
-    segment: &'a IndexSegment,
+    dictionary: Dictionary<'a>,
     groups: &'a [[u8; GROUP_BYTES]],
     /// The unread blocks of the current group.
     group: Group<'a>,
@@ -352,12 +390,12 @@ impl<'a> Terms<'a> {
             if let Some(entry) = self.block.next()? {
                 return Ok(Some(entry));
             } else if !self.group.index.is_empty() {
-                self.block = self.segment.gram_block(&self.group, 0)?;
+                self.block = self.dictionary.gram_block(&self.group, 0)?;
                 self.group.index = &self.group.index[1..];
             } else if let Some(record) = self.groups.split_off_first() {
-                self.group = self.segment.group(record)?;
+                self.group = self.dictionary.group(record)?;
             } else if let Some(block) = self.word_blocks.next() {
-                self.block = self.segment.word_block(block)?;
+                self.block = self.dictionary.word_block(block)?;
             } else {
                 return Ok(None);
             }
@@ -369,12 +407,13 @@ impl<'a> Terms<'a> {
 /// `key` orders the terms, and must keep grams in their order and words in theirs.
 pub(crate) fn merged_terms<'a, K: Ord>(
     segments: &[&'a IndexSegment],
+    part: Part,
     key: impl Fn(Term<'a>) -> K,
     mut visit: impl FnMut(Term<'a>, &[(usize, Extent)]) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut streams = Vec::new();
     for segment in segments {
-        streams.extend(segment.terms().blame(&segment.path)?);
+        streams.extend(segment.dictionary(part).terms().blame(&segment.path)?);
     }
     let mut heap = BinaryHeap::new();
     let (mut spent, mut holders): (Vec<_>, Vec<_>) = (

@@ -1,28 +1,20 @@
-//! A segment's totals, and where its tables are.
+//! A segment's version, totals and term layout, and where its tables are.
 
-use crate::codec::u64_at;
-use crate::error::{Decoded, ensure};
+use super::format_1;
+use super::pages::Pages;
+use super::section::{Section, TAGS};
+use crate::codec::{Input, Output, u32_at};
+use crate::directory::FORMAT;
+use crate::error::{Blame, Damage, Decoded, IndexError, Result, ensure};
+use crate::term::TermLayout;
+use std::path::Path;
+use std::sync::OnceLock;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Section {
-    GroupMap,
-    Groups,
-    WordBlocks,
-    WordIndex,
-    Lengths,
-    IdEnds,
-    Ids,
-    IdOrder,
-    Hashes,
-    SourceNumbers,
-    SourceEnds,
-    Sources,
-    StoreIndex,
-}
-
-const SECTIONS: usize = Section::StoreIndex as usize + 1;
-const TOTALS: usize = 6;
 const MAX_DOCUMENTS: u64 = 1 << 30;
+/// A tag, an offset and a length.
+const ENTRY_BYTES: u64 = 20;
+/// The longest text and title, the layout, the number of entries and the version.
+const TAIL_BYTES: u64 = 20;
 
 /// What ranking needs to know about a set of documents.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -59,70 +51,130 @@ impl std::iter::Sum for Totals {
 #[derive(Default)]
 pub(crate) struct Footer {
     pub totals: Totals,
+    /// In titles and texts.
     pub terms: u64,
     /// What this segment adds to the memory of a merge.
     pub merge_memory: u64,
+    /// The most tokens in a text, and in a title. Format 1 leaves them to be counted.
+    pub longest: OnceLock<[u32; 2]>,
+    /// Format 1 leaves it to the analyzer.
+    pub layout: Option<TermLayout>,
     /// Offset and length, by [`Section`].
-    pub sections: [[u64; 2]; SECTIONS],
+    pub sections: Sections,
+}
+
+pub(crate) struct Sections([[u64; 2]; TAGS.len()]);
+
+impl Default for Sections {
+    fn default() -> Self {
+        Self([[0; 2]; TAGS.len()])
+    }
+}
+
+impl std::ops::Index<Section> for Sections {
+    type Output = [u64; 2];
+
+    #[inline(always)]
+    fn index(&self, section: Section) -> &[u64; 2] {
+        &self.0[section as usize]
+    }
+}
+
+impl std::ops::IndexMut<Section> for Sections {
+    fn index_mut(&mut self, section: Section) -> &mut [u64; 2] {
+        &mut self.0[section as usize]
+    }
 }
 
 impl Footer {
-    pub const BYTES: u64 = 8 * (TOTALS + 2 * SECTIONS) as u64;
+    pub(super) const COUNT_BYTES: u64 = 6 * 8;
 
-    pub fn encode(&self) -> Vec<u8> {
-        let Totals {
-            documents,
-            titled,
-            text_tokens,
-            title_tokens,
-        } = self.totals;
-        let totals: [u64; TOTALS] = [
-            documents,
-            titled,
-            text_tokens,
-            title_tokens,
+    pub fn encode(&self, longest: [u32; 2], layout: TermLayout) -> Output {
+        let (mut out, mut entries) = (Output::default(), 0);
+        for (tag, [offset, len]) in TAGS.iter().zip(self.sections.0) {
+            if len > 0 {
+                out.put(&[&tag[..], &offset.to_le_bytes(), &len.to_le_bytes()].concat());
+                entries += 1;
+            }
+        }
+        for count in [
+            self.totals.documents,
+            self.totals.titled,
+            self.totals.text_tokens,
+            self.totals.title_tokens,
             self.terms,
             self.merge_memory,
-        ];
-        totals
-            .iter()
-            .chain(self.sections.as_flattened())
-            .flat_map(|value| value.to_le_bytes())
-            .collect()
+        ] {
+            out.put(&count.to_le_bytes());
+        }
+        for value in [longest[0], longest[1], layout as u32, entries, FORMAT] {
+            out.put(&value.to_le_bytes());
+        }
+        out
     }
 
-    pub fn decode(bytes: &[u8], file_bytes: u64) -> Decoded<Self> {
-        let field = |index: usize| u64_at(bytes, 8 * index);
-        let [
-            documents,
-            titled,
-            text_tokens,
-            title_tokens,
-            terms,
-            merge_memory,
-        ] = std::array::from_fn(field);
-        let sections =
-            std::array::from_fn(|section| [0, 1].map(|part| field(TOTALS + 2 * section + part)));
-        let footer = Self {
-            totals: Totals {
-                documents,
-                titled,
-                text_tokens,
-                title_tokens,
-            },
-            terms,
-            merge_memory,
-            sections,
+    pub fn read(pages: &Pages, path: &Path) -> Result<Self> {
+        let footer = if pages.is_format_1() {
+            format_1::read_footer(pages)
+        } else {
+            match u32_at(pages.last(4).blame(path)?, 0) {
+                FORMAT => Self::read_tagged(pages),
+                found if found > FORMAT => {
+                    let path = path.to_owned();
+                    return Err(IndexError::NewerFormat { path, found });
+                }
+                _ => Err(Damage("its version is wrong")),
+            }
         };
+        footer
+            .and_then(|footer| footer.checked(pages.len()))
+            .blame(path)
+    }
+
+    fn read_tagged(pages: &Pages) -> Decoded<Self> {
+        let entries = u64::from(u32_at(pages.last(8)?, 0));
+        let mut input = Input(pages.last(entries * ENTRY_BYTES + Self::COUNT_BYTES + TAIL_BYTES)?);
+        let mut sections = Sections::default();
+        for _ in 0..entries {
+            let tag = input.array()?;
+            let section = TAGS.iter().position(|known| *known == tag);
+            sections.0[section.ok_or(Damage("a table has an unknown tag"))?] =
+                [input.u64()?, input.u64()?];
+        }
+        let counts = Self::read_counts(&mut input)?;
+        Ok(Self {
+            longest: [input.u32()?, input.u32()?].into(),
+            layout: Some(TermLayout::from_code(input.u32()?)?),
+            sections,
+            ..counts
+        })
+    }
+
+    pub(super) fn read_counts(input: &mut Input<'_>) -> Decoded<Self> {
+        Ok(Self {
+            totals: Totals {
+                documents: input.u64()?,
+                titled: input.u64()?,
+                text_tokens: input.u64()?,
+                title_tokens: input.u64()?,
+            },
+            terms: input.u64()?,
+            merge_memory: input.u64()?,
+            ..Self::default()
+        })
+    }
+
+    fn checked(self, file_bytes: u64) -> Decoded<Self> {
         let is_inside = |&[offset, len]: &[u64; 2]| offset.saturating_add(len) <= file_bytes;
         ensure(
-            footer.sections.iter().all(is_inside) && terms <= file_bytes,
+            self.sections.0.iter().all(is_inside) && self.terms <= file_bytes,
             "a table lies outside the file",
         )?;
         // Tying the count to the file's size keeps a wrong one from causing a huge allocation.
-        let is_counted = documents <= MAX_DOCUMENTS
-            && footer.sections[Section::Lengths as usize][1] == 8 * documents;
+        let documents = self.totals.documents;
+        let is_counted =
+            documents <= MAX_DOCUMENTS && self.sections[Section::Lengths][1] == 8 * documents;
         ensure(is_counted, "the number of documents is wrong")?;
-        Ok(footer)
+        Ok(self)
     }
 }

@@ -4,7 +4,9 @@
 
 mod dictionary;
 mod footer;
+mod format_1;
 mod pages;
+mod section;
 mod store;
 mod table;
 mod term_writer;
@@ -13,6 +15,7 @@ mod writer;
 
 pub(crate) use dictionary::merged_terms;
 pub(crate) use footer::Totals;
+pub(crate) use section::{Part, Section};
 pub(crate) use store::{Compressor, StoreBlock, StoreReader, StoreWriter, StoredFields};
 pub(crate) use table::{DocumentTable, Lengths, Row, as_text};
 pub(crate) use term_writer::TermWriter;
@@ -21,7 +24,8 @@ pub(crate) use writer::SegmentWriter;
 use crate::bitset::DocSet;
 use crate::directory::SegmentEntry;
 use crate::error::{Blame, Decoded, Result, ensure};
-use footer::{Footer, Section};
+use crate::term::TermLayout;
+use footer::Footer;
 use pages::Pages;
 use std::path::{Path, PathBuf};
 
@@ -37,10 +41,7 @@ impl IndexSegment {
     pub fn open(dir: &Path, entry: SegmentEntry) -> Result<Self> {
         let path = entry.file.path(dir);
         let pages = Pages::open(&path, &entry.file)?;
-        let footer = pages.bytes(pages.len().saturating_sub(Footer::BYTES), Footer::BYTES);
-        let footer = footer
-            .and_then(|bytes| Footer::decode(bytes, pages.len()))
-            .blame(&path)?;
+        let footer = Footer::read(&pages, &path)?;
         let mut deleted = DocSet::default();
         if let Some(file) = &entry.deleted {
             deleted = DocSet::from_bytes(file.read(dir)?);
@@ -88,24 +89,30 @@ impl IndexSegment {
         self.footer.merge_memory
     }
 
+    /// Queries and merges take the layout that the analyzer needs for granted.
+    pub fn require_layout(&self, needed: TermLayout) -> Result<()> {
+        let fits = self.footer.layout.is_none_or(|own| own == needed);
+        ensure(fits, "its terms are laid out for another analyzer").blame(&self.path)
+    }
+
     /// Stops what has been read so far from counting as this process's memory.
     pub fn release(&self) {
         self.pages.release();
     }
 
     #[inline]
-    fn section_len(&self, section: Section) -> u64 {
-        self.footer.sections[section as usize][1]
+    pub fn section_len(&self, section: Section) -> u64 {
+        self.footer.sections[section][1]
     }
 
     #[inline]
-    fn section(&self, section: Section) -> Decoded<&[u8]> {
+    pub fn section(&self, section: Section) -> Decoded<&[u8]> {
         self.slice(section, 0, self.section_len(section))
     }
 
     #[inline]
-    fn slice(&self, section: Section, start: u64, end: u64) -> Decoded<&[u8]> {
-        let [offset, len] = self.footer.sections[section as usize];
+    pub fn slice(&self, section: Section, start: u64, end: u64) -> Decoded<&[u8]> {
+        let [offset, len] = self.footer.sections[section];
         ensure(
             start <= end && end <= len,
             "an offset points outside its table",
@@ -115,7 +122,7 @@ impl IndexSegment {
 
     /// One row of a table whose rows are `bytes` long.
     #[inline]
-    fn record(&self, section: Section, bytes: u64, index: u64) -> Decoded<&[u8]> {
+    pub fn record(&self, section: Section, bytes: u64, index: u64) -> Decoded<&[u8]> {
         self.slice(section, index * bytes, (index + 1) * bytes)
     }
 }

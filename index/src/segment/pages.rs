@@ -12,7 +12,10 @@ use std::sync::{Mutex, PoisonError};
 const PAGE: usize = 4096;
 /// The body's length, the checksum of the page checksums, and [`MAGIC`].
 const TRAILER: usize = 20;
-const MAGIC: &[u8; 8] = b"ZICISEG1";
+/// Of every format from 2 on, whose body ends with its version. A checksum covers that, so a
+/// flipped bit cannot pass for a newer format.
+const MAGIC: &[u8; 8] = b"ZICISEG2";
+const FORMAT_1_MAGIC: &[u8; 8] = b"ZICISEG1";
 
 /// Many threads may append at once.
 pub(crate) struct PageWriter {
@@ -135,7 +138,7 @@ impl Pages {
         let pages = body.div_ceil(PAGE as u64);
         let is_whole = body + 4 * pages + TRAILER as u64 == map.len() as u64
             && u32_at(trailer, 8) == entry.checksum
-            && trailer.ends_with(MAGIC);
+            && (trailer.ends_with(MAGIC) || trailer.ends_with(FORMAT_1_MAGIC));
         ensure(is_whole, "its trailer is wrong").blame(path)?;
         let verified = (0..pages.div_ceil(64)).map(|_| AtomicU64::new(0)).collect();
         Ok(Self {
@@ -148,6 +151,15 @@ impl Pages {
 
     pub fn len(&self) -> u64 {
         self.body as u64
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.map.ends_with(FORMAT_1_MAGIC)
+    }
+
+    /// The end of the body.
+    pub fn last(&self, len: u64) -> Decoded<&[u8]> {
+        self.bytes(self.len().saturating_sub(len), len)
     }
 
     #[inline]

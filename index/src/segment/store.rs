@@ -1,23 +1,28 @@
-//! The documents' own words: title, URL and text, compressed a block at a time.
+//! The documents' own words: title, URL, text and rest, compressed a block at a time.
 
-use super::footer::Section;
+use super::Section;
 use super::table::as_text;
 use super::{IndexSegment, partition_point};
 use crate::codec::{Input, Output, u32_at, u64_at};
 use crate::error::{Damage, Decoded, ensure};
 use std::io;
+use zici_base::Document;
 
 /// A block closes at this size. Larger ones compress a little better and make each snippet slower.
 const BLOCK_BYTES: usize = 32 << 10;
 const LEVEL: i32 = 1;
 /// The most that Zstandard can expand: a run of 128 KiB takes four bytes.
 const MAX_RATIO: u64 = 32 << 10;
+/// No text holds this byte. A rest follows it in the URL's string, so that it takes no space where
+/// there is none.
+const BEFORE_REST: u8 = 0xff;
 
 #[derive(Clone, Copy)]
 pub(crate) struct StoredFields<'a> {
     pub title: &'a str,
     pub url: &'a str,
     pub text: &'a str,
+    pub rest: &'a str,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -91,14 +96,22 @@ impl StoreWriter {
         fields: StoredFields<'_>,
         compressor: &mut Compressor,
     ) -> io::Result<()> {
-        let fields = [fields.title, fields.url, fields.text];
+        let [title, url, text, rest] =
+            [fields.title, fields.url, fields.text, fields.rest].map(str::as_bytes);
         // Small neighbours should not pay for decompressing a huge document.
-        if fields.iter().map(|field| field.len()).sum::<usize>() > 4 * BLOCK_BYTES {
+        if title.len() + url.len() + text.len() + rest.len() > 4 * BLOCK_BYTES {
             self.close_block(compressor)?;
         }
-        fields
-            .iter()
-            .for_each(|field| self.plain.prefixed(field.as_bytes()));
+        self.plain.prefixed(title);
+        if rest.is_empty() {
+            self.plain.prefixed(url);
+        } else {
+            self.plain.varint((url.len() + 1 + rest.len()) as u64);
+            for piece in [url, &[BEFORE_REST], rest] {
+                self.plain.put(piece);
+            }
+        }
+        self.plain.prefixed(text);
         self.open_documents += 1;
         if self.plain.len() >= BLOCK_BYTES {
             self.close_block(compressor)
@@ -228,11 +241,29 @@ impl<'a> StoreReader<'a> {
             input.prefixed()?;
         }
         (self.ahead.start, self.offset) = (doc, self.plain.len() - input.0.len());
-        let mut field = || as_text(input.prefixed()?);
+        let [title, url_and_rest, text] = [input.prefixed()?, input.prefixed()?, input.prefixed()?];
+        let (url, rest) = match memchr::memchr(BEFORE_REST, url_and_rest) {
+            Some(at) => (&url_and_rest[..at], as_text(&url_and_rest[at + 1..])?),
+            None => (url_and_rest, ""),
+        };
         Ok(StoredFields {
-            title: field()?,
-            url: field()?,
-            text: field()?,
+            title: as_text(title)?,
+            url: as_text(url)?,
+            text: as_text(text)?,
+            rest,
         })
+    }
+
+    /// Everything that the segment keeps of a document.
+    pub fn document(&mut self, doc: u32) -> Decoded<Document<'_>> {
+        let segment = self.segment;
+        let fields = self.get(doc)?;
+        let mut document = Document::new(segment.id_text(doc)?, fields.text)
+            .title(fields.title)
+            .url(fields.url)
+            .rest(fields.rest)
+            .source(segment.source(doc)?);
+        document.source_name = segment.source_name(doc)?.into();
+        Ok(document)
     }
 }

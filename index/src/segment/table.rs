@@ -1,7 +1,7 @@
 //! What is known of each document without decompressing it: id, lengths, content hash and source.
 
-use super::footer::{Section, Totals};
-use super::{IndexSegment, partition_point};
+use super::{IndexSegment, Section, Totals, partition_point};
+use crate::bitset::DocSet;
 use crate::codec::{u32_at, u64_at};
 use crate::error::{Damage, Decoded};
 use rayon::slice::ParallelSliceMut;
@@ -11,9 +11,11 @@ use std::ops::Range;
 pub(crate) struct Row<'a> {
     pub id: &'a [u8],
     pub source: &'a [u8],
+    pub source_name: &'a [u8],
     pub hash: u64,
     pub text_tokens: u32,
     pub title_tokens: u32,
+    pub has_rest: bool,
 }
 
 /// Byte strings laid end to end.
@@ -40,10 +42,13 @@ impl Strings {
 pub(crate) struct DocumentTable {
     ids: Strings,
     sources: Strings,
+    /// One for each source.
+    source_names: Strings,
     source_numbers: Vec<u32>,
     hashes: Vec<u64>,
     /// Text, then title.
     lengths: Vec<[u32; 2]>,
+    with_rest: DocSet,
 }
 
 impl DocumentTable {
@@ -52,17 +57,22 @@ impl DocumentTable {
     }
 
     pub fn memory(&self) -> usize {
-        self.ids.bytes.len() + self.sources.bytes.len() + 32 * self.hashes.len()
+        let sources = self.sources.bytes.len() + self.source_names.bytes.len();
+        self.ids.bytes.len() + sources + 32 * self.hashes.len()
     }
 
     pub fn push(&mut self, row: Row<'_>) {
         // Records of one file arrive together, so they share one copy of its path.
-        if self
-            .source_numbers
-            .last()
-            .is_none_or(|&last| self.sources.get(last as usize) != row.source)
-        {
+        let is_same = |&last: &u32| {
+            self.sources.get(last as usize) == row.source
+                && self.source_names.get(last as usize) == row.source_name
+        };
+        if !self.source_numbers.last().is_some_and(is_same) {
             self.sources.push(row.source);
+            self.source_names.push(row.source_name);
+        }
+        if row.has_rest {
+            self.with_rest.insert(self.len());
         }
         self.source_numbers.push(self.sources.ends.len() as u32 - 1);
         self.ids.push(row.id);
@@ -77,10 +87,12 @@ impl DocumentTable {
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
         (0..self.hashes.len()).map(|doc| Row {
             id: self.ids.get(doc),
+            source_name: self.source_names.get(self.source_numbers[doc] as usize),
             source: self.sources.get(self.source_numbers[doc] as usize),
             hash: self.hashes[doc],
             text_tokens: self.lengths[doc][0],
             title_tokens: self.lengths[doc][1],
+            has_rest: self.with_rest.contains(doc as u32),
         })
     }
 
@@ -92,9 +104,14 @@ impl DocumentTable {
     }
 
     pub(super) fn totals(&self) -> Totals {
-        self.rows()
-            .map(|row| Totals::of_document(row.text_tokens, row.title_tokens))
+        let lengths = self.lengths.iter();
+        lengths
+            .map(|&[text, title]| Totals::of_document(text, title))
             .sum()
+    }
+
+    pub(super) fn longest(&self) -> [u32; 2] {
+        longest(self.lengths.iter().copied())
     }
 
     pub(super) fn encode<E>(
@@ -108,6 +125,7 @@ impl DocumentTable {
             (Section::IdOrder, id_order),
             (Section::SourceNumbers, &self.source_numbers),
             (Section::SourceEnds, &self.sources.ends),
+            (Section::SourceNameEnds, &self.source_names.ends),
         ] {
             write(
                 section,
@@ -126,9 +144,17 @@ impl DocumentTable {
                 .collect::<Vec<_>>()
                 .as_flattened(),
         )?;
+        write(Section::RestDocuments, self.with_rest.as_bytes())?;
         write(Section::Ids, &self.ids.bytes)?;
+        write(Section::SourceNames, &self.source_names.bytes)?;
         write(Section::Sources, &self.sources.bytes)
     }
+}
+
+fn longest(lengths: impl Iterator<Item = [u32; 2]>) -> [u32; 2] {
+    lengths.fold([0; 2], |most, own| {
+        [0, 1].map(|field| most[field].max(own[field]))
+    })
 }
 
 /// Token counts of a range of documents; any other document reads as empty.
@@ -178,7 +204,7 @@ impl IndexSegment {
     /// Starts fetching where a document's id lies.
     #[inline]
     pub fn prefetch_id_place(&self, doc: u32) {
-        let [offset, _] = self.footer.sections[Section::IdEnds as usize];
+        let [offset, _] = self.footer.sections[Section::IdEnds];
         self.pages.prefetch(offset + 4 * u64::from(doc));
     }
 
@@ -192,6 +218,35 @@ impl IndexSegment {
             Section::Sources,
             self.number(Section::SourceNumbers, doc)?,
         )?)
+    }
+
+    /// The source's path as it was typed. Format 1 has none.
+    pub fn source_name(&self, doc: u32) -> Decoded<&str> {
+        if self.section_len(Section::SourceNames) == 0 {
+            return Ok("");
+        }
+        let number = self.number(Section::SourceNumbers, doc)?;
+        as_text(self.string(Section::SourceNameEnds, Section::SourceNames, number)?)
+    }
+
+    pub fn has_rest(&self, doc: u32) -> Decoded<bool> {
+        let at = u64::from(doc / 8);
+        Ok(at < self.section_len(Section::RestDocuments)
+            && self.record(Section::RestDocuments, 1, at)?[0] >> (doc % 8) & 1 == 1)
+    }
+
+    /// The most tokens that a text has, and a title.
+    pub fn longest(&self) -> Decoded<[u32; 2]> {
+        if let Some(&known) = self.footer.longest.get() {
+            return Ok(known);
+        }
+        let counted = self.count_longest()?;
+        Ok(*self.footer.longest.get_or_init(|| counted))
+    }
+
+    pub(super) fn count_longest(&self) -> Decoded<[u32; 2]> {
+        let lengths = self.lengths(0..self.documents())?;
+        Ok(longest((0..self.documents()).map(|doc| lengths.of(doc))))
     }
 
     pub fn content_hash(&self, doc: u32) -> Decoded<u64> {
@@ -216,9 +271,11 @@ impl IndexSegment {
         Ok(Row {
             id: self.id_text(doc)?.as_bytes(),
             source: self.source(doc)?.as_bytes(),
+            source_name: self.source_name(doc)?.as_bytes(),
             hash: self.content_hash(doc)?,
             text_tokens,
             title_tokens,
+            has_rest: self.has_rest(doc)?,
         })
     }
 

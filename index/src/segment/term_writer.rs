@@ -5,7 +5,7 @@
 use crate::codec::Output;
 use crate::codec::packing::RUN;
 use crate::postings::{Layouts, Postings};
-use crate::term::Term;
+use crate::term::{Term, TermLayout};
 
 /// Terms in a dictionary block: lookups scan one block, and each costs an index entry.
 const BLOCK_TERMS: usize = 16;
@@ -19,7 +19,7 @@ pub(super) struct Group {
 
 /// The part of the dictionary that is kept in memory until the segment is finished.
 #[derive(Default)]
-pub(super) struct DictionaryPart {
+pub(super) struct DictionaryRun {
     pub groups: Vec<Group>,
     pub word_blocks: Output,
     /// For each block: where it starts in `word_blocks`, and where its first list starts.
@@ -32,7 +32,7 @@ pub(crate) struct TermWriter {
     documents: u32,
     layouts: Layouts,
     pub(super) out: Output,
-    pub(super) part: DictionaryPart,
+    pub(super) run: DictionaryRun,
     open_group: Option<u32>,
     /// The open group's second characters, each with where its list starts.
     seconds: Vec<(u32, usize)>,
@@ -41,17 +41,17 @@ pub(crate) struct TermWriter {
 }
 
 impl TermWriter {
-    pub fn new(documents: u32, is_plain_hybrid: bool) -> Self {
-        let (out, part, seconds) = Default::default();
+    pub fn new(documents: u32, layout: TermLayout) -> Self {
+        let (out, run, seconds) = Default::default();
         Self {
             documents,
             // Exact search runs on `hybrid`'s postings; other analyzers are chosen for their size.
-            layouts: match is_plain_hybrid {
-                true => Layouts::Fastest,
-                false => Layouts::Smallest,
+            layouts: match layout {
+                TermLayout::ImpliedCharacters => Layouts::Fastest,
+                TermLayout::Plain => Layouts::Smallest,
             },
             out,
-            part,
+            run,
             open_group: None,
             seconds,
             group_memory: 0,
@@ -83,22 +83,22 @@ impl TermWriter {
                 self.seconds.push((second, start));
             }
             Term::Word(word) => {
-                let part = &mut self.part;
-                if part.word_index.is_empty() || part.terms.is_multiple_of(BLOCK_TERMS as u64) {
-                    part.word_index
-                        .push([part.word_blocks.len() as u64, start as u64]);
+                let run = &mut self.run;
+                if run.word_index.is_empty() || run.terms.is_multiple_of(BLOCK_TERMS as u64) {
+                    run.word_index
+                        .push([run.word_blocks.len() as u64, start as u64]);
                 }
-                part.word_blocks.prefixed(word);
-                part.word_blocks.varint((self.out.len() - start) as u64);
+                run.word_blocks.prefixed(word);
+                run.word_blocks.varint((self.out.len() - start) as u64);
             }
         }
-        self.part.terms += 1;
+        self.run.terms += 1;
     }
 
     /// Writes the open group's dictionary after its lists.
     pub(super) fn close_group(&mut self) {
         let memory = std::mem::take(&mut self.group_memory) + self.out.len();
-        self.part.peak_memory = self.part.peak_memory.max(memory);
+        self.run.peak_memory = self.run.peak_memory.max(memory);
         let Some(first) = self.open_group.take() else {
             return;
         };
@@ -121,7 +121,7 @@ impl TermWriter {
             self.out.put(&second.to_le_bytes());
             self.out.put(&((index_offset - block) as u32).to_le_bytes());
         }
-        self.part.groups.push(Group {
+        self.run.groups.push(Group {
             first,
             blocks: index.len() as u32,
             index_offset: index_offset as u64,

@@ -1,11 +1,11 @@
 //! Is a segment's structure sound? Checksums catch accidents; this catches a faulty writer.
 
-use super::{IndexSegment, StoreReader, Totals, merged_terms};
+use super::{IndexSegment, Part, StoreReader, Totals, merged_terms};
 use crate::directory::Manifest;
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::{Frequency, List};
 use crate::shard_of;
-use crate::term::{ALONE, GRAM_CHARACTERS, Term, is_cjk_code};
+use crate::term::{ALONE, GRAM_CHARACTERS, Term, TermLayout};
 use std::ops::ControlFlow;
 
 /// Far above what a document may hold, and low enough that no sum of two overflows.
@@ -44,25 +44,28 @@ impl IndexSegment {
     }
 
     /// Checks everything; the segment belongs to shard number `shard` of the manifest.
-    pub fn verify(
-        &self,
-        manifest: &Manifest,
-        shard: usize,
-        implies_characters: bool,
-    ) -> Result<()> {
+    pub fn verify(&self, manifest: &Manifest, shard: usize, layout: TermLayout) -> Result<()> {
         self.verify_checksums()?;
+        self.require_layout(layout)?;
         self.verify_documents(shard, manifest.shards.len(), manifest.stored)
             .blame(&self.path)?;
+        self.verify_terms(Part::Rest, layout)?;
+        let terms = self.verify_terms(Part::Main, layout)?;
+        ensure(terms == self.term_count(), "the number of terms is wrong").blame(&self.path)
+    }
+
+    /// Returns how many terms the part has.
+    fn verify_terms(&self, part: Part, layout: TermLayout) -> Result<u64> {
         let (mut terms, mut unreleased) = (0u64, 0);
         merged_terms(
             &[self],
+            part,
             |term| term,
             |term, holders| {
                 let list = self.list_at(holders[0].1).blame(&self.path)?;
                 self.visit_checked(&list, |_, _, _| {})?;
                 list.verify_lookups().blame(&self.path)?;
-                let is_implied = implies_characters
-                    && matches!(term, Term::Gram(only, ALONE) if is_cjk_code(only));
+                let is_implied = matches!(term, Term::Gram(only, ALONE) if layout.implies(only));
                 ensure(
                     list.has_positions != is_implied,
                     "a list has the wrong layout for its term",
@@ -77,7 +80,12 @@ impl IndexSegment {
                     Term::Word(word) => super::table::as_text(word).is_ok(),
                 };
                 ensure(
-                    is_text && self.list(term).blame(&self.path)?.is_some(),
+                    is_text
+                        && self
+                            .dictionary(part)
+                            .list(term)
+                            .blame(&self.path)?
+                            .is_some(),
                     "a term cannot be looked up",
                 )
                 .blame(&self.path)?;
@@ -90,7 +98,7 @@ impl IndexSegment {
                 Ok(ControlFlow::Continue(()))
             },
         )?;
-        ensure(terms == self.term_count(), "the number of terms is wrong").blame(&self.path)
+        Ok(terms)
     }
 
     fn verify_documents(&self, shard: usize, shards: usize, stored: bool) -> Decoded<()> {
@@ -105,7 +113,13 @@ impl IndexSegment {
                 if doc == block_end {
                     block_end = self.store_block_from(doc)?.0.docs().end;
                 }
-                unreleased += reader.get(doc)?.text.len();
+                let fields = reader.get(doc)?;
+                let is_listed = self.has_rest(doc)?;
+                ensure(
+                    is_listed != fields.rest.is_empty(),
+                    "the table of rests is wrong",
+                )?;
+                unreleased += fields.text.len();
             }
             if unreleased > RELEASE_BYTES {
                 self.release();
@@ -115,7 +129,8 @@ impl IndexSegment {
                 .map(|row| Totals::of_document(row.text_tokens, row.title_tokens))
         });
         ensure(
-            totals.sum::<Decoded<Totals>>()? == self.totals(),
+            totals.sum::<Decoded<Totals>>()? == self.totals()
+                && self.longest()? == self.count_longest()?,
             "its totals are wrong",
         )?;
         let (mut before, mut last_live) = (None, None);

@@ -1,13 +1,13 @@
 //! Puts a segment file together from parts that threads finish in any order.
 
-use super::footer::{Footer, Section};
+use super::footer::Footer;
 use super::pages::PageWriter;
-use super::term_writer::DictionaryPart;
-use super::{DocumentTable, StoreBlock, StoreWriter, TermWriter};
+use super::term_writer::DictionaryRun;
+use super::{DocumentTable, Part, Section, StoreBlock, StoreWriter, TermWriter};
 use crate::codec::{Output, ranked_bits};
 use crate::directory::SegmentEntry;
 use crate::error::Result;
-use crate::term::GRAM_CHARACTERS;
+use crate::term::{GRAM_CHARACTERS, TermLayout};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -16,15 +16,15 @@ const MAPPED_GROUPS: usize = 256;
 
 pub(crate) struct SegmentWriter {
     pages: PageWriter,
-    /// Each run's place in term order, and its dictionary.
-    parts: Mutex<Vec<(usize, DictionaryPart)>>,
+    /// By [`Part`]: each run's place in term order, and its dictionary.
+    runs: Mutex<[Vec<(usize, DictionaryRun)>; 2]>,
 }
 
 impl SegmentWriter {
     pub fn create(dir: &Path) -> Result<Self> {
         Ok(Self {
             pages: PageWriter::create(dir)?,
-            parts: Mutex::default(),
+            runs: Mutex::default(),
         })
     }
 
@@ -37,90 +37,112 @@ impl SegmentWriter {
         Ok(blocks)
     }
 
-    /// Empties `terms`, whose grams and words follow those of every run with a lower `place`.
-    pub fn write_terms(&self, place: usize, terms: &mut TermWriter) -> Result<()> {
+    /// Empties `terms`, whose grams and words follow those of the part's runs with a lower `place`.
+    pub fn write_terms(&self, part: Part, place: usize, terms: &mut TermWriter) -> Result<()> {
         terms.close_group();
         let offset = self.pages.append(terms.out.bytes())?;
         terms.out.clear();
-        let mut part = std::mem::take(&mut terms.part);
-        part.groups
+        let mut run = std::mem::take(&mut terms.run);
+        run.groups
             .iter_mut()
             .for_each(|group| group.index_offset += offset);
-        part.word_index
+        run.word_index
             .iter_mut()
             .for_each(|[_, list]| *list += offset);
-        self.parts
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push((place, part));
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner)[part as usize].push((place, run));
         Ok(())
     }
 
     /// `store` lists the blocks in order of document. The file is durable when this returns.
     pub fn finish(
         self,
+        layout: TermLayout,
         table: &DocumentTable,
         id_order: &[u32],
         store: &[StoreBlock],
     ) -> Result<SegmentEntry> {
-        let mut parts = self
-            .parts
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
-        parts.sort_unstable_by_key(|part| part.0);
+        let runs = self.runs.into_inner();
+        let dictionaries = runs
+            .unwrap_or_else(PoisonError::into_inner)
+            .map(DictionaryTables::join);
+        let dictionary_memory: usize = dictionaries.iter().map(DictionaryTables::memory).sum();
         let mut footer = Footer {
             totals: table.totals(),
+            terms: dictionaries[Part::Main as usize].terms,
+            // Tables are held twice: while they grow, and while they are written.
+            merge_memory: (2 * table.memory() + dictionary_memory) as u64,
             ..Footer::default()
         };
-        let [
-            mut group_map,
-            mut groups,
-            mut word_blocks,
-            mut word_index,
-            mut store_index,
-        ]: [Output; 5] = Default::default();
-        let (mut firsts, mut peak_memory) = (Vec::new(), 0);
-        for (_, part) in parts {
-            for group in &part.groups {
-                firsts.push(group.first - GRAM_CHARACTERS.start);
-                groups.put(&group.first.to_le_bytes());
-                groups.put(&group.blocks.to_le_bytes());
-                groups.put(&group.index_offset.to_le_bytes());
-            }
-            for [block, list] in &part.word_index {
-                word_index.put(&(block + word_blocks.len() as u64).to_le_bytes());
-                word_index.put(&list.to_le_bytes());
-            }
-            word_blocks.put(part.word_blocks.bytes());
-            footer.terms += part.terms;
-            peak_memory = peak_memory.max(part.peak_memory);
-        }
-        if let Some(last) = firsts.last().filter(|_| firsts.len() >= MAPPED_GROUPS) {
-            ranked_bits::encode(&firsts, last + 1, &mut group_map);
-        }
-        let mut first_doc = 0;
-        for mut block in store.iter().copied() {
-            block.first_doc = first_doc;
-            block.encode(&mut store_index);
-            first_doc += block.documents;
-        }
-        // Tables and words are held twice: while they grow, and while they are written.
-        footer.merge_memory =
-            (2 * (table.memory() + word_blocks.len() + word_index.len()) + peak_memory) as u64;
         let mut write = |section: Section, bytes: &[u8]| -> Result<()> {
-            footer.sections[section as usize] = [self.pages.append(bytes)?, bytes.len() as u64];
+            footer.sections[section] = [self.pages.append(bytes)?, bytes.len() as u64];
             Ok(())
         };
-        write(Section::GroupMap, group_map.bytes())?;
-        write(Section::Groups, groups.bytes())?;
-        write(Section::WordBlocks, word_blocks.bytes())?;
-        write(Section::WordIndex, word_index.bytes())?;
-        write(Section::StoreIndex, store_index.bytes())?;
+        for (part, tables) in Part::ALL.into_iter().zip(dictionaries) {
+            let sections = part.sections();
+            write(sections.group_map, tables.group_map.bytes())?;
+            write(sections.groups, tables.groups.bytes())?;
+            write(sections.word_blocks, tables.word_blocks.bytes())?;
+            write(sections.word_index, tables.word_index.bytes())?;
+        }
+        write(Section::StoreIndex, store_index(store).bytes())?;
         table.encode(id_order, write)?;
-        self.pages.append(&footer.encode())?;
+        self.pages
+            .append(footer.encode(table.longest(), layout).bytes())?;
         Ok(SegmentEntry {
             file: self.pages.finish()?,
             deleted: None,
         })
+    }
+}
+
+fn store_index(blocks: &[StoreBlock]) -> Output {
+    let (mut index, mut first_doc) = (Output::default(), 0);
+    for mut block in blocks.iter().copied() {
+        block.first_doc = first_doc;
+        block.encode(&mut index);
+        first_doc += block.documents;
+    }
+    index
+}
+
+#[derive(Default)]
+struct DictionaryTables {
+    group_map: Output,
+    groups: Output,
+    word_blocks: Output,
+    word_index: Output,
+    terms: u64,
+    peak_memory: usize,
+}
+
+impl DictionaryTables {
+    fn join(mut runs: Vec<(usize, DictionaryRun)>) -> Self {
+        runs.sort_unstable_by_key(|run| run.0);
+        let (mut tables, mut firsts) = (Self::default(), Vec::new());
+        for (_, run) in runs {
+            for group in &run.groups {
+                firsts.push(group.first - GRAM_CHARACTERS.start);
+                tables.groups.put(&group.first.to_le_bytes());
+                tables.groups.put(&group.blocks.to_le_bytes());
+                tables.groups.put(&group.index_offset.to_le_bytes());
+            }
+            for [block, list] in &run.word_index {
+                let block = block + tables.word_blocks.len() as u64;
+                tables.word_index.put(&block.to_le_bytes());
+                tables.word_index.put(&list.to_le_bytes());
+            }
+            tables.word_blocks.put(run.word_blocks.bytes());
+            tables.terms += run.terms;
+            tables.peak_memory = tables.peak_memory.max(run.peak_memory);
+        }
+        if let Some(last) = firsts.last().filter(|_| firsts.len() >= MAPPED_GROUPS) {
+            ranked_bits::encode(&firsts, last + 1, &mut tables.group_map);
+        }
+        tables
+    }
+
+    /// What merging the dictionary takes. Its words, too, are held twice.
+    fn memory(&self) -> usize {
+        2 * (self.word_blocks.len() + self.word_index.len()) + self.peak_memory
     }
 }

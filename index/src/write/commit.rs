@@ -7,6 +7,7 @@ use crate::directory::files::{FileEntry, FileKind};
 use crate::directory::{SegmentEntry, disk};
 use crate::error::{IndexError, Result};
 use crate::segment::IndexSegment;
+use crate::term::TermLayout;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -30,7 +31,7 @@ pub(super) struct Compaction<'a> {
     pub goal: Goal,
     pub memory: usize,
     pub stored: bool,
-    pub is_plain_hybrid: bool,
+    pub layout: TermLayout,
     pub cancellation: &'a Cancellation,
 }
 
@@ -64,7 +65,7 @@ impl Compaction<'_> {
             group.sort_unstable();
             let sources: Vec<&IndexSegment> =
                 group.iter().map(|&at| &members[at].segment).collect();
-            let merged = merge(self.dir, &sources, self.stored, self.is_plain_hybrid)?;
+            let merged = merge(self.dir, &sources, self.stored, self.layout)?;
             for Member {
                 segment,
                 committed_deletions,

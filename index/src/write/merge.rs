@@ -3,9 +3,10 @@
 use crate::error::{Blame, Result, ensure};
 use crate::postings::Postings;
 use crate::segment::{
-    Compressor, DocumentTable, IndexSegment, SegmentWriter, StoreBlock, StoreReader, StoreWriter,
-    TermWriter, merged_terms,
+    Compressor, DocumentTable, IndexSegment, Part, SegmentWriter, StoreBlock, StoreReader,
+    StoreWriter, TermWriter, merged_terms,
 };
+use crate::term::TermLayout;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -17,7 +18,7 @@ pub(super) fn merge(
     dir: &Path,
     sources: &[&IndexSegment],
     stored: bool,
-    is_plain_hybrid: bool,
+    layout: TermLayout,
 ) -> Result<IndexSegment> {
     let file = SegmentWriter::create(dir)?;
     let mut table = DocumentTable::default();
@@ -31,9 +32,12 @@ pub(super) fn merge(
         renumbered.push(numbers);
         source.release();
     }
-    let terms = TermWriter::new(table.len(), is_plain_hybrid);
+    let merge_part = |part| {
+        let terms = TermWriter::new(table.len(), layout);
+        merge_terms(sources, part, &renumbered, terms, &file)
+    };
     let (terms, store) = rayon::join(
-        || merge_terms(sources, &renumbered, terms, &file),
+        || Part::ALL.into_iter().try_for_each(merge_part),
         || {
             if stored {
                 merge_store(dir, sources, &file)
@@ -43,11 +47,15 @@ pub(super) fn merge(
         },
     );
     terms?;
-    IndexSegment::open(dir, file.finish(&table, &table.id_order(), &store?)?)
+    IndexSegment::open(
+        dir,
+        file.finish(layout, &table, &table.id_order(), &store?)?,
+    )
 }
 
 fn merge_terms(
     sources: &[&IndexSegment],
+    part: Part,
     renumbered: &[Vec<u32>],
     mut terms: TermWriter,
     file: &SegmentWriter,
@@ -56,10 +64,11 @@ fn merge_terms(
     let (mut place, mut read) = (0, 0);
     merged_terms(
         sources,
+        part,
         |term| term,
         |term, holders| {
             if read >= STEP_BYTES && terms.may_end_before(term) {
-                file.write_terms(place, &mut terms)?;
+                file.write_terms(part, place, &mut terms)?;
                 sources.iter().for_each(|source| source.release());
                 (place, read) = (place + 1, 0);
             }
@@ -87,7 +96,7 @@ fn merge_terms(
             Ok(ControlFlow::Continue(()))
         },
     )?;
-    file.write_terms(place, &mut terms)
+    file.write_terms(part, place, &mut terms)
 }
 
 fn merge_store(

@@ -13,6 +13,7 @@ pub use options::{Summary, WriteOptions};
 use crate::build::ShardBuffer;
 use crate::directory::{AnalyzerRecord, FORMAT, LockedDirectory, Manifest};
 use crate::error::{IndexError, Result};
+use crate::term::TermLayout;
 use crate::{Document, Index, shard_of};
 use commit::{Cancellation, Compaction};
 use intake::{Shared, Worker};
@@ -56,10 +57,9 @@ struct State {
 }
 
 impl State {
-    fn is_plain_hybrid(&self) -> bool {
-        self.analyzer
-            .config()
-            .is_some_and(|config| config.is_plain_hybrid())
+    fn layout(&self) -> TermLayout {
+        let config = self.analyzer.config();
+        TermLayout::of(config.is_some_and(|config| config.is_plain_hybrid()))
     }
 
     fn shared<'a>(&'a self, dir: &'a Path) -> Shared<'a> {
@@ -325,11 +325,11 @@ impl IndexWriter {
                     .flat_map(|worker| std::mem::take(&mut worker.claims))
                     .collect(),
             )?;
-            let implies_characters = state.is_plain_hybrid();
+            let layout = state.layout();
             state.used.store(0, Relaxed);
             state
                 .revision
-                .flush(&directory.path, &mut state.buffers, implies_characters)
+                .flush(&directory.path, &mut state.buffers, layout)
         });
         flushed.inspect_err(|_| self.is_broken.store(true, Relaxed))
     }
@@ -341,7 +341,7 @@ impl IndexWriter {
         }
         self.flush()?;
         let bytes = self.workers.drain(..).map(|worker| worker.bytes).sum();
-        let is_plain_hybrid = self.state.is_plain_hybrid();
+        let layout = self.state.layout();
         let State {
             revision,
             manifest,
@@ -355,7 +355,7 @@ impl IndexWriter {
             goal: *goal,
             memory: *budget,
             stored: manifest.stored,
-            is_plain_hybrid,
+            layout,
             cancellation: &self.cancellation,
         };
         let (mut shards, mut documents) = (Vec::new(), 0);
@@ -364,13 +364,14 @@ impl IndexWriter {
             shards.push(entries);
             documents += live;
         }
-        let next = Manifest {
-            format: FORMAT,
+        let mut next = Manifest {
             shards,
             ..manifest.clone()
         };
         self.cancellation.check()?;
+        // A commit that changes nothing leaves an index of an older format as it is.
         if Manifest::read(&self.directory.path).ok().as_ref() != Some(&next) {
+            next.format = FORMAT;
             self.directory.publish(&next)?;
         }
         let added =

@@ -5,6 +5,7 @@ use crate::bitset::DocSet;
 use crate::build::ShardBuffer;
 use crate::error::{Blame, Result};
 use crate::segment::IndexSegment;
+use crate::term::TermLayout;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::path::Path;
@@ -122,18 +123,16 @@ impl Revision {
         &mut self,
         dir: &Path,
         buffers: &mut [ShardBuffer],
-        implies_characters: bool,
+        layout: TermLayout,
     ) -> Result<()> {
         let tombstones = std::mem::take(&mut self.tombstones);
         for (shard, buffer) in self.shards.iter_mut().zip(buffers) {
-            shard.fresh.extend(buffer.flush(
-                dir,
-                implies_characters,
-                |id, sequence, has_successor| {
+            shard
+                .fresh
+                .extend(buffer.flush(dir, layout, |id, sequence, has_successor| {
                     self.summary.replaced += u64::from(has_successor);
                     has_successor || tombstones.get(id).is_some_and(|&before| sequence < before)
-                },
-            )?);
+                })?);
         }
         Ok(())
     }

@@ -1,13 +1,15 @@
 //! Damaged files give errors: never a wrong answer, a panic or a huge allocation.
 
-use crate::forge::{edit_manifest, edit_segment, merge, read_everything};
+use crate::forge::{
+    edit_manifest, edit_segment, is_sound, merge, read_everything, with_every_part,
+};
 use crate::support::*;
 use fastrand::Rng;
 use std::fs;
 use tempfile::TempDir;
 use zici_index::{Index, IndexError, IndexWriter, WriteOptions, check};
 
-/// Has a file of every kind, and a list of every layout.
+/// Has a file and a table of every kind, and a list of every layout.
 fn sample() -> TempDir {
     let random = &mut Rng::with_seed(1);
     let docs: Vec<Doc> = (0..160)
@@ -16,7 +18,19 @@ fn sample() -> TempDir {
             ..doc(random, id)
         })
         .collect();
-    let (_, dir) = build("hybrid", &docs, &WriteOptions::default());
+    let (dir, hybrid) = (
+        TempDir::new().unwrap(),
+        zici_analyzers::analyzer("hybrid").unwrap(),
+    );
+    let mut writer = IndexWriter::create(&dir, hybrid, &WriteOptions::default()).unwrap();
+    for doc in &docs {
+        let document = match &*doc.id {
+            "d1" | "d90" => with_every_part(&doc.id),
+            _ => doc.as_document(),
+        };
+        writer.add(&document).unwrap();
+    }
+    writer.commit().unwrap();
     let mut writer = IndexWriter::open(&dir, &WriteOptions::default()).unwrap();
     writer.add(&doc(random, 7).as_document()).unwrap();
     writer.commit().unwrap();
@@ -76,7 +90,7 @@ fn wrong_bytes_under_right_checksums_never_panic() {
         edit_segment(dir.path(), |body| {
             // The tables at the end hold the offsets and counts, so they get their own share.
             let from = if random.u8(..4) == 0 {
-                body.len() - 256
+                body.len() - 512
             } else {
                 0
             };
@@ -85,7 +99,7 @@ fn wrong_bytes_under_right_checksums_never_panic() {
                 body[at] = [0, 0x7f, 0xff, random.u8(..)][random.usize(..4)];
             }
         });
-        let is_sound = check(&dir).unwrap().ok;
+        let is_sound = is_sound(dir.path());
         let is_readable =
             read_everything(dir.path()).iter().all(Result::is_ok) & merge(dir.path()).is_ok();
         assert!(
@@ -148,18 +162,40 @@ fn a_manifest_cannot_name_a_file_outside_the_index() {
 }
 
 #[test]
-fn a_newer_format_is_refused_with_advice_and_left_whole() {
-    let dir = sample();
-    edit_manifest(dir.path(), |manifest| {
-        *manifest = serde_json::json!({"format": 2, "new": []})
+fn a_newer_manifest_or_segment_is_refused_with_advice_and_left_whole() {
+    let [newer_manifest, newer_segment] = [sample(), sample()];
+    edit_manifest(newer_manifest.path(), |manifest| {
+        *manifest = serde_json::json!({"format": 3, "new": []})
     });
-    let before = file_names(dir.path());
-    for error in [
-        Index::open(&dir).err(),
-        check(&dir).err(),
-        merge(dir.path()).err(),
-    ] {
-        assert!(error.unwrap().to_string().contains("upgrade zici"));
+    edit_segment(newer_segment.path(), |body| {
+        body.extend(b"a footer of another shape");
+        body.extend(3u32.to_le_bytes());
+    });
+    for dir in [newer_manifest, newer_segment] {
+        let before = file_names(dir.path());
+        for error in [
+            Index::open(&dir).err(),
+            check(&dir).err(),
+            merge(dir.path()).err(),
+        ] {
+            assert!(matches!(
+                error,
+                Some(IndexError::NewerFormat { found: 3, .. })
+            ));
+            assert!(error.unwrap().to_string().contains("upgrade zici"));
+        }
+        assert_eq!(file_names(dir.path()), before);
     }
-    assert_eq!(file_names(dir.path()), before);
+}
+
+#[test]
+fn a_segment_laid_out_for_another_analyzer_is_refused() {
+    let dir = sample();
+    edit_segment(dir.path(), |body| {
+        let layout = body.len() - 12;
+        body[layout] = 0;
+    });
+    let error = Index::open(&dir).err().unwrap().to_string();
+    assert!(error.contains("another analyzer"), "{error}");
+    assert!(!is_sound(dir.path()));
 }

@@ -1,8 +1,9 @@
 //! Indexes of every released format keep opening, and today's analyzers keep agreeing with them.
 //!
-//! A fixture is never rebuilt. For a new format or analyzer, `ZICI_NEW_FIXTURES=1 cargo test -p
+//! A fixture is never rebuilt. When a format is released, `ZICI_NEW_FIXTURES=1 cargo test -p
 //! zici-index` writes the ones that are missing.
 
+use crate::forge::with_every_part;
 use crate::support::*;
 use fastrand::Rng;
 use std::fs;
@@ -18,6 +19,18 @@ const PROSE: &str = "南京市长江大桥通车后，小明硕士毕业于中�
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+fn fixtures() -> Vec<PathBuf> {
+    let entries = |dir: PathBuf| {
+        dir.read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .filter(|path| path.is_dir())
+    };
+    let fixtures: Vec<_> = entries(root()).flat_map(entries).collect();
+    assert!(fixtures.len() >= 7, "a fixture is missing");
+    fixtures
 }
 
 fn answers(index: &Index) -> String {
@@ -93,24 +106,14 @@ fn write_fixture(name: &str, dir: &Path) {
 
 #[test]
 fn every_fixture_opens_whole_and_its_analyzer_still_gives_the_same_tokens() {
-    let format = build("hybrid", &[], &WriteOptions::default())
-        .0
-        .stats()
-        .format;
-    for name in NAMES {
-        let dir = root().join(format!("format-{format}")).join(name);
-        if !dir.exists() && std::env::var_os("ZICI_NEW_FIXTURES").is_some() {
-            write_fixture(name, &dir);
+    if std::env::var_os("ZICI_NEW_FIXTURES").is_some() {
+        let (empty, _dir) = build("hybrid", &[], &WriteOptions::default());
+        let folder = root().join(format!("format-{}", empty.stats().format));
+        for name in NAMES.iter().filter(|name| !folder.join(name).exists()) {
+            write_fixture(name, &folder.join(name));
         }
-        assert!(dir.exists(), "{} is missing", dir.display());
     }
-    let entries = |dir: PathBuf| {
-        dir.read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-            .filter(|path| path.is_dir())
-    };
-    for dir in entries(root()).flat_map(entries) {
+    for dir in fixtures() {
         let documents = documents(dir.file_name().unwrap().to_str().unwrap());
         assert_eq!(
             zici_index::check(&dir).unwrap().documents,
@@ -142,20 +145,44 @@ fn every_fixture_opens_whole_and_its_analyzer_still_gives_the_same_tokens() {
             "{}",
             dir.display()
         );
+    }
+}
 
-        let copy = copy_index(&dir);
-        let mut writer = IndexWriter::open(&copy, &WriteOptions::default()).unwrap();
-        writer
-            .add(
-                &index
-                    .document("7")
-                    .map(Option::unwrap)
-                    .map(|doc| Doc::new("new", &doc.text))
-                    .unwrap()
-                    .as_document(),
-            )
-            .unwrap();
-        writer.merge_all();
-        assert_eq!(writer.commit().unwrap().documents, documents + 1);
+fn files(dir: &Path) -> Vec<(String, Vec<u8>)> {
+    let read = |name: String| (name.clone(), fs::read(dir.join(name)).unwrap());
+    file_names(dir).into_iter().map(read).collect()
+}
+
+#[test]
+fn every_fixture_takes_adds_with_nothing_rewritten_and_then_merges() {
+    for dir in fixtures() {
+        let (copy, mut expected) = (copy_index(&dir), stored(&Index::open(&dir).unwrap()));
+        let writer = || IndexWriter::open(&copy, &WriteOptions::default()).unwrap();
+        let mut unchanged = writer();
+        unchanged.add_all(&expected).unwrap();
+        unchanged.commit().unwrap();
+        assert!(files(copy.path()) == files(&dir), "{}", dir.display());
+
+        let mut adding = writer();
+        expected.push(with_every_part("new"));
+        adding.add(&with_every_part("new")).unwrap();
+        adding.commit().unwrap();
+        let now = files(copy.path());
+        let is_kept = |file: &(String, _)| file.0 == "zici.manifest" || now.contains(file);
+        assert!(files(&dir).iter().all(is_kept), "{}", dir.display());
+        let mixed = Index::open(&copy).unwrap();
+        assert_eq!(
+            (mixed.stats().format, stored(&mixed)),
+            (2, expected.clone())
+        );
+
+        let mut merging = writer();
+        merging.merge_all();
+        merging.commit().unwrap();
+        let merged = Index::open(&copy).unwrap();
+        assert!(zici_index::check(&copy).unwrap().ok);
+        assert_eq!(stored(&merged), expected);
+        assert_eq!(merged.document("new").unwrap(), expected.pop());
+        assert_eq!(contents(&merged).unwrap(), contents(&mixed).unwrap());
     }
 }

@@ -4,7 +4,7 @@
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
-use zici_index::{Index, IndexError, IndexWriter, Mode, SearchOptions, WriteOptions};
+use zici_index::{Document, Index, IndexError, IndexWriter, Mode, SearchOptions, WriteOptions};
 
 pub fn edit_manifest(dir: &Path, edit: impl FnOnce(&mut Value)) {
     let path = dir.join("zici.manifest");
@@ -25,6 +25,7 @@ pub fn edit_segment(dir: &Path, edit: impl FnOnce(&mut Vec<u8>)) {
         let entry = &mut manifest["shards"][0][0]["file"];
         let path = dir.join(entry["name"].as_str().unwrap());
         let mut body = fs::read(&path).unwrap();
+        let magic = *body.last_chunk::<8>().unwrap();
         body.truncate(u64::from_le_bytes(*body[body.len() - 20..].first_chunk().unwrap()) as usize);
         edit(&mut body);
         let pages: Vec<u8> = body
@@ -37,12 +38,30 @@ pub fn edit_segment(dir: &Path, edit: impl FnOnce(&mut Vec<u8>)) {
             &pages,
             &(body.len() as u64).to_le_bytes(),
             &checksum.to_le_bytes(),
-            b"ZICISEG1",
+            &magic,
         ]
         .concat();
         (entry["bytes"], entry["checksum"]) = (file.len().into(), checksum.into());
         fs::write(path, file).unwrap();
     });
+}
+
+/// A document that fills each table that most documents leave empty.
+pub fn with_every_part(id: &str) -> Document<'_> {
+    let mut document = Document::new(id, "的中 rust")
+        .url("https://example.org/")
+        .rest("首页 的中的 KX4800B")
+        .source("/notes/a.csv");
+    document.source_name = "notes/a.csv".into();
+    document
+}
+
+/// Whether `check` passes the index. It does not judge a segment that claims a newer format.
+pub fn is_sound(dir: &Path) -> bool {
+    match zici_index::check(dir) {
+        Err(IndexError::NewerFormat { .. }) => false,
+        report => report.unwrap().ok,
+    }
 }
 
 /// Reads the index in every way there is, and describes each outcome.
@@ -56,6 +75,7 @@ pub fn read_everything(dir: &Path) -> Vec<Result<String, IndexError>> {
         (Mode::Syntax, "中国的 rust -猫"),
         (Mode::Exact, "的中的"),
         (Mode::Exact, "x48"),
+        (Mode::Exact, "首页"),
         (Mode::Phrase, "T的"),
     ] {
         let mut options = SearchOptions::default();

@@ -14,6 +14,7 @@ pub struct Doc {
     pub id: String,
     pub title: String,
     pub text: String,
+    pub rest: String,
 }
 
 impl Doc {
@@ -22,11 +23,14 @@ impl Doc {
             id: id.into(),
             title: String::new(),
             text: text.into(),
+            rest: String::new(),
         }
     }
 
     pub fn as_document(&self) -> Document<'_> {
-        Document::new(&self.id, &self.text).title(&self.title)
+        Document::new(&self.id, &self.text)
+            .title(&self.title)
+            .rest(&self.rest)
     }
 }
 
@@ -88,6 +92,15 @@ pub fn doc(random: &mut Rng, id: usize) -> Doc {
         id: format!("d{id}"),
         title: text(random, title_pieces),
         text: text(random, pieces),
+        rest: String::new(),
+    }
+}
+
+/// Gives about half of the documents a rest.
+pub fn add_rests(random: &mut Rng, docs: &mut [Doc]) {
+    for doc in docs {
+        let pieces = if random.bool() { random.usize(..20) } else { 0 };
+        doc.rest = text(random, pieces);
     }
 }
 
@@ -176,6 +189,20 @@ pub fn ids(index: &Index, query: &str, mode: Mode) -> Vec<String> {
         .collect();
     ids.sort();
     ids
+}
+
+/// Everything that is stored, by id.
+pub fn stored(index: &Index) -> Vec<Document<'static>> {
+    let mut documents = Vec::new();
+    for batch in index.stored_batches().unwrap() {
+        let keep = |document: &Document<'_>| {
+            documents.push(document.clone().into_owned());
+            Ok::<_, IndexError>(())
+        };
+        batch.read(keep).unwrap();
+    }
+    documents.sort_by(|a, b| a.id.cmp(&b.id));
+    documents
 }
 
 /// Every term with its postings.
