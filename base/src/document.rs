@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::{Fields, Value};
+
 /// One unit of search: a file, a record or a page. It borrows where it can, and absent parts are
 /// empty.
 ///
@@ -29,6 +31,9 @@ pub struct Document<'a> {
     /// counts far less than one in the text.
     #[serde(borrow)]
     pub rest: Cow<'a, str>,
+    /// Its values to filter, sort and count by.
+    #[serde(borrow)]
+    pub fields: Fields<'a>,
     /// Where the id comes from.
     pub id_kind: IdKind,
     /// The canonical path of its file. Empty for standard input and other streams.
@@ -92,6 +97,13 @@ impl<'a> Document<'a> {
         self
     }
 
+    /// Gives a field its value.
+    #[must_use]
+    pub fn field(mut self, name: impl Into<Cow<'a, str>>, value: Value<'a>) -> Self {
+        self.fields.set(name, value);
+        self
+    }
+
     /// Sets the source.
     #[must_use]
     pub fn source(mut self, source: impl Into<Cow<'a, str>>) -> Self {
@@ -111,10 +123,10 @@ impl<'a> Document<'a> {
         let hash = [&*self.title, &self.url, &self.text]
             .into_iter()
             .fold(0, chain);
-        match &*self.rest {
+        self.fields.hash(match &*self.rest {
             "" => hash,
             rest => chain(hash, rest),
-        }
+        })
     }
 
     /// Copies whatever is borrowed.
@@ -126,6 +138,7 @@ impl<'a> Document<'a> {
             url: own(self.url),
             text: own(self.text),
             rest: own(self.rest),
+            fields: self.fields.into_owned(),
             id_kind: self.id_kind,
             source: own(self.source),
             source_name: own(self.source_name),
@@ -142,6 +155,7 @@ impl<'a> Document<'a> {
             url: &self.url,
             text: &self.text,
             rest: &self.rest,
+            fields: &self.fields,
         }
     }
 }
@@ -155,6 +169,9 @@ pub struct Record<'a> {
     text: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
     rest: &'a str,
+    #[serde(skip_serializing_if = "Fields::is_empty")]
+    #[serde(serialize_with = "Fields::serialize_plain")]
+    fields: &'a Fields<'a>,
 }
 
 #[cfg(test)]
@@ -171,6 +188,11 @@ mod tests {
             plain().title("题"),
             plain().url("题"),
             plain().rest("题"),
+            plain().field("价", Value::Number(1.0)),
+            plain().field("价", Value::Number(2.0)),
+            plain().field("量", Value::Number(2.0)),
+            plain().field("价", Value::Keyword("2".into())),
+            plain().field("价", Value::Keywords(vec!["2".into()])),
         ];
         let hashes: std::collections::HashSet<_> =
             changed.iter().map(Document::content_hash).collect();

@@ -1,14 +1,19 @@
-//! What every part of zici shares: the [`Document`], the one way to [`Cancel`] work, and files
-//! that are written whole or are temporary.
+//! What every part of zici shares: the [`Document`] and its [`Fields`], the one way to [`Cancel`]
+//! work, and files that are written whole or are temporary.
 
 #![forbid(unsafe_code)]
 
 mod cancel;
 mod document;
+mod field;
 mod temporary;
 mod whole_file;
 
 pub use cancel::{Cancel, Cancelled};
 pub use document::{Document, IdKind, Record};
+pub use field::{
+    BadValue, Date, Declaration, Field, FieldError, FieldKind, Fields, KindGuess, Period, Schema,
+    Value,
+};
 pub use temporary::{TemporaryDir, remove_temporary_files_and, temporary_dir};
 pub use whole_file::{write_whole, write_whole_with};
