@@ -24,6 +24,7 @@ mod hybrid;
 mod jieba;
 mod maxmatch;
 mod patterns;
+mod phrase;
 #[cfg(test)]
 #[path = "../tests/support/random_text.rs"]
 mod random_text;
@@ -47,6 +48,7 @@ pub use error::AnalyzerError;
 pub use fold::Folds;
 pub use guarantees::{Guarantees, Purpose};
 pub use jieba::jieba_cut;
+pub use phrase::{PhraseToken, plan_phrase};
 pub use script::is_cjk;
 pub use stop::builtin_stop_list;
 #[cfg(feature = "tantivy")]
