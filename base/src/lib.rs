@@ -4,12 +4,14 @@
 #![forbid(unsafe_code)]
 
 mod cancel;
+mod csv_file;
 mod document;
 mod field;
 mod temporary;
 mod whole_file;
 
 pub use cancel::{Cancel, Cancelled};
+pub use csv_file::{Cell, CsvRow, CsvWriter, csv_rows, unguarded};
 pub use document::{Document, IdKind, Record};
 pub use field::{
     BadValue, Date, Declaration, Field, FieldError, FieldKind, Fields, KindGuess, Period, Schema,

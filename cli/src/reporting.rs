@@ -1,9 +1,7 @@
 //! How `compare` and `eval` show their progress and hand over their results.
 
 use std::fmt::Display;
-use std::fs;
 use std::io::Write;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -16,10 +14,7 @@ use crate::progress::Progress;
 /// Shows each step on a bar, which goes when the result is dropped.
 pub fn progress() -> zici_eval::Progress<'static> {
     let bar = Progress::steps();
-    zici_eval::Progress::new(move |step| {
-        bar.step(&printable(step.task), step.done, step.total);
-        ControlFlow::Continue(())
-    })
+    zici_eval::Progress::new(move |step| bar.step(&printable(step.task), step.done, step.total))
 }
 
 /// The library's tables are already safe for a terminal.
@@ -63,7 +58,8 @@ pub fn check_destination<'a>(
 }
 
 pub fn save(path: &Path, contents: &str) -> anyhow::Result<()> {
-    fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))?;
+    zici_base::write_whole(path, contents)
+        .with_context(|| format!("cannot write {}", path.display()))?;
     output::note(format_args!("wrote {}", path.display()));
     Ok(())
 }

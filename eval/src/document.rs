@@ -1,49 +1,19 @@
 //! The documents that an evaluation holds in memory.
 
-/// A document to evaluate on.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Document {
-    pub(crate) id: String,
-    pub(crate) title: String,
-    pub(crate) text: String,
+pub(crate) type Document = zici_base::Document<'static>;
+
+/// What a comparison looks at: the id, title and text. The rest is passed over.
+pub(crate) fn compared_part(document: zici_base::Document<'_>) -> Document {
+    Document::new(document.id.into_owned(), document.text.into_owned())
+        .title(document.title.into_owned())
 }
 
-impl Document {
-    /// A document with no title.
-    pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            id: id.into(),
-            title: String::new(),
-            text: text.into(),
-        }
-    }
-
-    /// Sets the title, which is searched as a field of its own.
-    #[must_use]
-    pub fn title(mut self, title: impl Into<String>) -> Self {
-        self.title = title.into();
-        self
-    }
-
-    pub(crate) fn fields(&self) -> [&str; 2] {
-        [&self.title, &self.text]
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.title.len() + self.text.len()
-    }
-}
-
-impl From<zici_corpora::Document<'_>> for Document {
-    fn from(document: zici_corpora::Document<'_>) -> Self {
-        Self::new(document.id, document.text).title(document.title)
-    }
+pub(crate) fn title_and_text(document: &Document) -> [&str; 2] {
+    [&document.title, &document.text]
 }
 
 /// Every title and text, in order.
-pub(crate) fn fields(documents: &[Document]) -> impl Iterator<Item = &str> {
-    documents
-        .iter()
-        .flat_map(Document::fields)
-        .filter(|field| !field.is_empty())
+pub(crate) fn texts(documents: &[Document]) -> impl Iterator<Item = &str> {
+    let texts = documents.iter().flat_map(title_and_text);
+    texts.filter(|text| !text.is_empty())
 }

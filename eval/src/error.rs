@@ -45,9 +45,9 @@ pub enum EvalError {
         /// The system's reason.
         cause: io::Error,
     },
-    /// The [`Progress`](crate::Progress) callback asked to stop.
-    #[error("cancelled")]
-    Cancelled,
+    /// The caller asked to stop.
+    #[error(transparent)]
+    Cancelled(#[from] zici_base::Cancelled),
 }
 
 impl EvalError {

@@ -35,21 +35,22 @@ mod progress;
 mod render;
 mod retrieval;
 mod scratch_index;
+mod searching;
 mod segmentation;
 mod significance;
 mod transcript;
 mod words;
 
 pub use compare::{
-    Agreement, Alignment, AnalyzerReport, AnalyzerTokens, CompareOptions, Cost, DEFAULT_ANALYZERS,
-    Disagreement, Example, Excerpt, Findability, FindabilityScores, KindScores, QueryKind,
-    QuerySummary, Report, Sample, SampleSummary, Significance, SuggestedWord, Verdict, compare,
+    Advice, Agreement, Alignment, AnalyzerReport, AnalyzerTokens, CompareOptions, Cost,
+    DEFAULT_ANALYZERS, Disagreement, Example, Excerpt, Findability, FindabilityScores, KindScores,
+    QueryKind, QuerySummary, Report, Sample, SampleSummary, Significance, SuggestedWord, compare,
 };
 pub use contender::Contender;
-pub use document::Document;
 pub use error::EvalError;
 pub use extraction::{ExtractionScores, score_extraction};
 pub use progress::{Progress, Step};
 pub use retrieval::{Judgments, RetrievalScores, Run, TestCollection};
 pub use segmentation::{Gold, SegmentationError, SegmentationScores, SegmentedText};
 pub use significance::Difference;
+pub use zici_base::Document;

@@ -1,10 +1,9 @@
 //! How a long call reports its advance and learns that it should stop.
 
-use std::ops::ControlFlow;
-
 use rayon::prelude::*;
+use zici_base::Cancel;
 
-use crate::error::{EvalError, Result};
+use crate::error::Result;
 
 /// How far one task of a long call has come.
 #[derive(Clone, Copy, Debug)]
@@ -18,17 +17,29 @@ pub struct Step<'a> {
     pub total: u64,
 }
 
-type Callback<'a> = Box<dyn FnMut(Step<'_>) -> ControlFlow<()> + 'a>;
+type Callback<'a> = Box<dyn FnMut(Step<'_>) + 'a>;
 
-/// An observer of a long call. The default one does nothing.
+/// An observer of a long call, and the way to stop it. The default one does neither.
 #[derive(Default)]
-pub struct Progress<'a>(Option<Callback<'a>>);
+pub struct Progress<'a> {
+    callback: Option<Callback<'a>>,
+    cancel: Cancel,
+}
 
 impl<'a> Progress<'a> {
-    /// Calls `callback` between steps, always on the caller's thread. If it breaks, the call ends
-    /// with [`EvalError::Cancelled`].
-    pub fn new(callback: impl FnMut(Step<'_>) -> ControlFlow<()> + 'a) -> Self {
-        Self(Some(Box::new(callback)))
+    /// Calls `callback` between steps, always on the caller's thread.
+    pub fn new(callback: impl FnMut(Step<'_>) + 'a) -> Self {
+        Self {
+            callback: Some(Box::new(callback)),
+            cancel: Cancel::default(),
+        }
+    }
+
+    /// Ends the call with [`EvalError::Cancelled`](crate::EvalError::Cancelled) once `cancel` says so.
+    #[must_use]
+    pub fn until(mut self, cancel: &Cancel) -> Self {
+        self.cancel = cancel.clone();
+        self
     }
 
     pub(crate) fn step(&mut self, task: &str, done: usize, total: usize) -> Result<()> {
@@ -37,10 +48,10 @@ impl<'a> Progress<'a> {
             done: done as u64,
             total: total as u64,
         };
-        match self.0.as_mut().map(|callback| callback(step)) {
-            Some(ControlFlow::Break(())) => Err(EvalError::Cancelled),
-            _ => Ok(()),
+        if let Some(callback) = &mut self.callback {
+            callback(step);
         }
+        Ok(self.cancel.check()?)
     }
 
     /// Maps `items` on all cores, keeping their order.

@@ -1,15 +1,21 @@
-//! A real index in a temporary folder, removed on drop.
+//! A real index in a temporary folder, removed on drop. With `searching`, this is all that the
+//! crate asks of `zici-index`.
+//!
+//! A document is indexed under its place in the list. So documents may share an id, no figure
+//! depends on a path, and of two with one score the earlier ranks first.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use tempfile::TempDir;
 use zici_analyzers::Analyzer;
-use zici_index::{Hit, Index, IndexWriter, SearchOptions, WriteOptions};
+use zici_base::{TemporaryDir, temporary_dir};
+use zici_index::{Index, IndexWriter, Weights, WriteOptions};
 
 use crate::document::Document;
 use crate::error::{EvalError, Result};
 use crate::progress::Progress;
+use crate::searching;
 
 /// Enough to keep every core busy between two reports of progress.
 const DOCUMENTS_PER_STEP: usize = 4096;
@@ -26,7 +32,7 @@ pub(crate) enum Text {
 pub(crate) struct ScratchIndex {
     // Declared before its folder, so that the files are unmapped before they are removed.
     index: Index,
-    _folder: TempDir,
+    _folder: TemporaryDir,
     pub build_seconds: f64,
 }
 
@@ -38,38 +44,66 @@ impl ScratchIndex {
         text: Text,
         progress: &mut Progress,
     ) -> Result<Self> {
-        let folder = TempDir::with_prefix("zici-eval-").map_err(|cause| EvalError::Scratch {
+        let folder = temporary_dir().map_err(|cause| EvalError::Scratch {
             folder: std::env::temp_dir(),
             cause,
         })?;
-        let mut options = WriteOptions::default();
-        options.store = text == Text::Stored;
-        let task = format!("{name}: indexing");
         let started = Instant::now();
-        let mut writer = IndexWriter::create(folder.path(), Arc::clone(analyzer), &options)?;
-        for (step, chunk) in documents.chunks(DOCUMENTS_PER_STEP).enumerate() {
-            progress.step(&task, step * DOCUMENTS_PER_STEP, documents.len())?;
-            let borrowed: Vec<_> = chunk
-                .iter()
-                .map(|d| zici_index::Document::new(&d.id, &d.text).title(&d.title))
-                .collect();
-            writer.add_all(&borrowed)?;
-        }
-        writer.commit()?;
-        let build_seconds = started.elapsed().as_secs_f64();
-        let index = Index::open_with(folder.path(), Arc::clone(analyzer))?;
+        write(name, folder.path(), analyzer, documents, text, progress)?;
         Ok(Self {
-            index,
+            build_seconds: started.elapsed().as_secs_f64(),
+            index: Index::open_with(folder.path(), Arc::clone(analyzer))?,
             _folder: folder,
-            build_seconds,
         })
     }
 
-    pub fn bytes(&self) -> u64 {
-        self.index.stats().bytes
+    /// What the documents add to an empty index, which already holds the analyzer's dictionary.
+    pub fn bytes(&self, progress: &mut Progress) -> Result<u64> {
+        let empty = Self::build("", self.index.analyzer(), &[], Text::Omitted, progress)?;
+        Ok((self.index.stats().bytes).saturating_sub(empty.index.stats().bytes))
     }
 
-    pub fn search(&self, query: &str, options: &SearchOptions) -> Result<Vec<Hit>> {
-        Ok(self.index.search(query, options)?.hits)
+    /// The places and scores of the best documents for plain words.
+    pub fn rank(&self, query: &str, depth: usize, weights: Weights) -> Result<Vec<(usize, f32)>> {
+        let hits = searching::rank(&self.index, query, depth, weights)?;
+        Ok(hits.map(|(id, score)| (place(&id), score)).collect())
     }
+
+    /// The places of all documents that hold the query's tokens one after another.
+    pub fn find_phrase(&self, query: &str) -> Result<Vec<usize>> {
+        let ids = searching::find_phrase(&self.index, query)?;
+        Ok(ids.map(|id| place(&id)).collect())
+    }
+}
+
+fn place(id: &str) -> usize {
+    id.parse().expect("every id is a number")
+}
+
+fn write(
+    name: &str,
+    folder: &Path,
+    analyzer: &Arc<dyn Analyzer>,
+    documents: &[Document],
+    text: Text,
+    progress: &mut Progress,
+) -> Result<()> {
+    let mut options = WriteOptions::default();
+    options.store = text == Text::Stored;
+    let mut writer = IndexWriter::create(folder, Arc::clone(analyzer), &options)?;
+    let (task, digits) = (
+        format!("{name}: indexing"),
+        documents.len().to_string().len(),
+    );
+    for (step, chunk) in documents.chunks(DOCUMENTS_PER_STEP).enumerate() {
+        let first = step * DOCUMENTS_PER_STEP;
+        progress.step(&task, first, documents.len())?;
+        let numbered = (first..).zip(chunk).map(|(place, document)| {
+            zici_base::Document::new(format!("{place:0digits$}"), &*document.text)
+                .title(&*document.title)
+        });
+        writer.add_all(&numbered.collect::<Vec<_>>())?;
+    }
+    writer.commit()?;
+    Ok(())
 }

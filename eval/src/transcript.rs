@@ -16,7 +16,7 @@ use crate::words::{Mismatch, locate};
 pub(crate) enum Punctuation {
     /// They are words, as in a gold standard.
     Keep,
-    /// They leave a gap in the positions, as with the built-in segmenters.
+    /// They take no position, as with the built-in segmenters: 人，在 matches the phrase 人在.
     Drop,
 }
 
@@ -86,8 +86,8 @@ impl Analyzer for Transcript {
                         end: offset + word.end,
                         position,
                     });
+                    position += 1;
                 }
-                position += 1;
             }
         }
     }

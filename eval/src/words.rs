@@ -1,10 +1,10 @@
 //! An analyzer's tokens read as a division of the text into words.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use zici_analyzers::{Analyzer, Tokenizer};
+use zici_analyzers::{Analyzer, AnalyzerError};
 
-use crate::contender::tokenizer_of;
 use crate::error::excerpt;
 
 /// Byte ranges in order of start, the longer first.
@@ -28,12 +28,7 @@ impl Words {
         tokens.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         tokens.dedup();
         // Built-in segmenters overlap only in passing: the parts of KX4800, or ㈱ folded to three characters.
-        let is_segmenter = tokenizer_of(analyzer).is_some_and(|kind| {
-            !matches!(
-                kind,
-                Tokenizer::Hybrid | Tokenizer::Cjk | Tokenizer::JiebaSearch
-            )
-        });
+        let is_segmenter = analyzer.config().is_some() && !analyzer.guarantees().overlaps;
 
         let mut words = Self {
             spans: Vec::with_capacity(tokens.len()),
@@ -63,6 +58,15 @@ impl Words {
             .filter(|(_, c)| !c.is_whitespace());
         self.spans
             .extend(characters.map(|(at, c)| gap.start + at..gap.start + at + c.len_utf8()));
+    }
+}
+
+/// The analyzer without its stop words and drop patterns. What they leave out was still cut as a
+/// word, and [`Words::of`] would take it for single characters.
+pub(crate) fn unfiltered(analyzer: &Arc<dyn Analyzer>) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
+    match analyzer.config() {
+        Some(config) if config.without_filters() != *config => config.without_filters().build(),
+        _ => Ok(Arc::clone(analyzer)),
     }
 }
 

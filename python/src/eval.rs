@@ -1,15 +1,15 @@
 //! Comparisons and evaluations. Results are the command line's JSON.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pyo3::prelude::*;
+use zici_base::{Cancel, Document};
 use zici_eval::{
-    Alignment, CompareOptions, Contender, Document, Gold, Judgments, Progress, Run, Sample,
-    SegmentedText, TestCollection,
+    Alignment, CompareOptions, Contender, Gold, Judgments, Progress, Run, Sample, SegmentedText,
+    TestCollection,
 };
 use zici_index::Weights;
 use zici_pipeline::QueryFile;
@@ -48,10 +48,14 @@ fn contender(analyzer: &Bound<'_, PyAny>) -> PyResult<Contender> {
 }
 
 fn until(stop: &AtomicBool) -> Progress<'_> {
-    Progress::new(|_| match stop.load(Relaxed) {
-        true => ControlFlow::Break(()),
-        false => ControlFlow::Continue(()),
+    let cancel = Cancel::default();
+    let asked = cancel.clone();
+    Progress::new(move |_| {
+        if stop.load(Relaxed) {
+            asked.cancel();
+        }
     })
+    .until(&cancel)
 }
 
 #[derive(FromPyObject)]

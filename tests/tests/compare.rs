@@ -270,6 +270,38 @@ fn a_program_that_cuts_at_spaces_does_as_well_as_whitespace() {
     assert_eq!(report["agreement"][0]["boundary_agreement"], 1.0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_program_matches_across_punctuation_as_the_built_in_segmenters_do() {
+    let sandbox = corpus(&["人在", "人，在"], "人在");
+    let program = "exec:sed -e 's/人/& /' -e 's/在/ &/'";
+    let args = "compare corpus.txt --lines --queries queries.txt --json -a jieba -a".split(' ');
+    let report = sandbox.run(args.chain([program])).success().json();
+    let [jieba, program] = [0, 1].map(|n| &report["analyzers"][n]["findability"]["precision"]);
+    assert_eq!(jieba, program);
+}
+
+#[test]
+fn figures_depend_neither_on_the_path_nor_on_unused_dictionary_words() {
+    let sandbox = varied();
+    let text = fs::read(sandbox.path("corpus.txt")).unwrap();
+    sandbox.write("another/much/longer/path.txt", text);
+    let unused: String = (0..500).map(|n| format!("甲{n}乙\n")).collect();
+    sandbox.write("unused.txt", unused);
+    let figures = |args: &str| {
+        let args = format!("compare {args} --lines -a unigram --sample 1K --json");
+        let analyzer = sandbox.run(args.split(' ')).success().json()["analyzers"][0].take();
+        json!([
+            analyzer["tokens"],
+            analyzer["index_bytes"],
+            analyzer["findability"]["f1"]
+        ])
+    };
+    let expected = figures("corpus.txt");
+    assert_eq!(figures("another/much/longer/path.txt"), expected);
+    assert_eq!(figures("corpus.txt --user-dict unused.txt"), expected);
+}
+
 #[test]
 fn corpus_text_stays_text_on_the_page_and_the_terminal() {
     let sandbox = corpus(&["<script>小猫\u{1b}[2J</script>"], "猫");

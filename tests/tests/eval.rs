@@ -75,6 +75,12 @@ fn dropped_punctuation_counts_one_word_a_character() {
 }
 
 #[test]
+fn stop_words_are_not_errors_of_segmentation() {
+    let scores = segment("我们 是 学生\n", &["--stop-words", "zh", "--json"]);
+    assert_near(&scores.success().json()["f1"], 1.0);
+}
+
+#[test]
 fn every_form_of_a_gold_file_scores_alike() {
     let sighan = format!(
         "\u{feff}{}",
@@ -291,6 +297,22 @@ fn a_saved_run_scores_the_same() {
     let sandbox = collection("qrels.tsv");
     let searched = retrieve(&sandbox, "--save-run run").success().json();
     assert_eq!(retrieve(&sandbox, "--run run").success().json(), searched);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_leaves_the_old_file() {
+    let sandbox = Sandbox::new();
+    sandbox.write("report.html", "旧的报告");
+    let mut shell = std::process::Command::new("sh");
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" compare --text 南京 --html report.html"#;
+    shell.current_dir(sandbox.path("")).args(["-c", script]);
+    Run::of(shell.arg(zici_tests::binary()))
+        .exits(2)
+        .says("cannot write report.html");
+    let kept = std::fs::read_to_string(sandbox.path("report.html"));
+    assert_eq!(kept.unwrap(), "旧的报告");
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 1);
 }
 
 #[test]

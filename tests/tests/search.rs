@@ -289,6 +289,15 @@ fn a_file_of_queries_is_answered_in_order_however_it_was_saved() {
 }
 
 #[test]
+fn queries_with_ids_are_read_from_standard_input() {
+    let sandbox = animals();
+    let mut command = sandbox.zici();
+    command.args(["search", "index", "--queries", "-", "--json"]);
+    let answer = zici_tests::Run::with_stdin(&mut command, "# log\nq7\t猫\n".as_bytes()).json();
+    assert_eq!([&answer["query_id"], &answer["query"]], ["q7", "猫"]);
+}
+
+#[test]
 fn beir_queries_have_no_syntax_and_give_a_trec_run() {
     let sandbox = animals();
     sandbox.write(

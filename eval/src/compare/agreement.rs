@@ -1,6 +1,7 @@
 //! Where do two word segmenters cut differently?
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::example::Excerpt;
 use crate::document::Document;
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::words::{Words, differences, spaced};
+use crate::words::{Words, differences, spaced, unfiltered};
 
 /// Agreement settles long before this, and every segmenter's words are held in memory.
 const BYTES_COMPARED: usize = 2_000_000;
@@ -46,21 +47,25 @@ pub struct Disagreement {
 
 /// One entry for each pair of word segmenters among `analyzers`.
 pub(super) fn measure(
-    analyzers: &[(&str, &dyn Analyzer)],
+    analyzers: &[(&str, Arc<dyn Analyzer>)],
     documents: &[Document],
     progress: &mut Progress,
 ) -> Result<Vec<Agreement>> {
     let mut bytes = 0;
     let last = documents.iter().position(|document| {
-        bytes += document.bytes();
+        bytes += document.content_bytes();
         bytes >= BYTES_COMPARED
     });
     let documents = last.map_or(documents, |last| &documents[..=last]);
     let mut segmenters = Vec::new();
-    for &(name, analyzer) in analyzers {
+    for &(name, ref analyzer) in analyzers {
+        if analyzer.guarantees().overlaps {
+            continue;
+        }
+        let analyzer = unfiltered(analyzer)?;
         let task = format!("{name}: finding word boundaries");
         let words = progress.map(&task, documents, |document| {
-            Ok(Words::of(analyzer, &document.text))
+            Ok(Words::of(&*analyzer, &document.text))
         })?;
         if !words.iter().any(|words| words.overlap) {
             segmenters.push((name, words));

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::contender::Prepared;
-use crate::document::{Document, fields};
+use crate::document::{Document, texts};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::scratch_index::{ScratchIndex, Text};
@@ -23,7 +23,7 @@ pub struct Cost {
     pub vocabulary: usize,
     /// Tokenizing speed on one thread, in 10^6 bytes of UTF-8.
     pub mb_per_second: f64,
-    /// The size of an index that does not store the text.
+    /// The size of an index that does not store the text, less the analyzer's dictionary.
     pub index_bytes: u64,
     /// The time to build it, on all cores.
     pub build_seconds: f64,
@@ -47,9 +47,9 @@ impl Cost {
             progress.step(&task, step * DOCUMENTS_PER_STEP, documents.len())?;
             // Two passes, so that the time leaves out the counting of terms.
             let started = Instant::now();
-            fields(chunk).for_each(|text| prepared.analyzer.analyze(text, &mut |_| tokens += 1));
+            texts(chunk).for_each(|text| prepared.analyzer.analyze(text, &mut |_| tokens += 1));
             tokenizing += started.elapsed();
-            for text in fields(chunk) {
+            for text in texts(chunk) {
                 prepared
                     .analyzer
                     .analyze(text, &mut |token| match counts.get_mut(token.term) {
@@ -58,13 +58,13 @@ impl Cost {
                     });
             }
         }
-        let bytes: usize = documents.iter().map(Document::bytes).sum();
+        let bytes: usize = documents.iter().map(Document::content_bytes).sum();
         let seconds = prepared.program_seconds.unwrap_or(tokenizing.as_secs_f64());
         Ok(Self {
             tokens,
             vocabulary: counts.len(),
             mb_per_second: bytes as f64 / 1e6 / seconds.max(1e-9),
-            index_bytes: index.bytes(),
+            index_bytes: index.bytes(progress)?,
             build_seconds: index.build_seconds + prepared.program_seconds.unwrap_or(0.0),
             frequency_curve: frequency_curve(counts.into_values().collect()),
         })

@@ -8,7 +8,7 @@ use zici_analyzers::{Analyzer, OwnedToken};
 
 use super::queries::QueryKind;
 use super::truth::Truth;
-use crate::document::Document;
+use crate::document::{Document, title_and_text};
 use crate::words::{shortened, surroundings};
 
 const CONTEXT_CHARACTERS: usize = 8;
@@ -33,7 +33,7 @@ impl Excerpt {
     pub(super) fn new(document: &Document, field: &str, span: Range<usize>) -> Self {
         let context = surroundings(field, span.clone(), CONTEXT_CHARACTERS);
         Self {
-            document: document.id.clone(),
+            document: document.id.to_string(),
             before: field[context.start..span.start].to_owned(),
             after: field[span.end..context.end].to_owned(),
             text: field[span].to_owned(),
@@ -64,7 +64,7 @@ impl Example {
         truth: &Truth,
         document: &Document,
     ) -> Option<Self> {
-        document.fields().into_iter().find_map(|field| {
+        title_and_text(document).into_iter().find_map(|field| {
             let start = field.find(&truth.query)?;
             Some(Self::new(
                 analyzer,
@@ -82,7 +82,7 @@ impl Example {
         document: &Document,
     ) -> Option<Self> {
         let phrase = analyzer.tokens(&truth.query);
-        document.fields().into_iter().find_map(|field| {
+        title_and_text(document).into_iter().find_map(|field| {
             let span = find_phrase(&analyzer.tokens(field), &phrase)?;
             field
                 .get(span.clone())

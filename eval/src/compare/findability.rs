@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use serde::Serialize;
 use zici_analyzers::Analyzer;
-use zici_index::{Mode, SearchOptions};
 
 use super::example::Example;
 use super::queries::QueryKind;
@@ -134,19 +132,8 @@ impl Findability {
     ) -> Result<Option<Self>> {
         let index = ScratchIndex::build(name, analyzer, documents, Text::Stored, progress)?;
         let analyzer = &**analyzer;
-        let numbers: HashMap<&str, usize> = documents
-            .iter()
-            .map(|document| document.id.as_str())
-            .zip(0..)
-            .collect();
-        let mut options = SearchOptions::default();
-        (options.mode, options.limit, options.snippets) = (Mode::Phrase, 0, false);
         let outcomes = progress.map(&format!("{name}: searching"), truths, |truth| {
-            let hits = index.search(&truth.query, &options)?;
-            Ok(Outcome::new(
-                truth,
-                hits.iter().map(|hit| numbers[hit.id.as_str()]).collect(),
-            ))
+            Ok(Outcome::new(truth, index.find_phrase(&truth.query)?))
         })?;
         let of_kind = |kind| {
             outcomes

@@ -1,5 +1,6 @@
 //! Which analyzer suits this corpus? Cost, findability and disagreement, none of which needs labels.
 
+mod advice;
 mod agreement;
 mod alignment;
 mod cost;
@@ -10,12 +11,12 @@ mod report;
 mod sample;
 mod suggestions;
 mod truth;
-mod verdict;
 
 use foldhash::HashSet;
 use zici_analyzers::{Analyzer, Tokenizer};
 use zici_index::Weights;
 
+pub use self::advice::Advice;
 pub use self::agreement::{Agreement, Disagreement};
 pub use self::alignment::{Alignment, AnalyzerTokens};
 pub use self::cost::Cost;
@@ -27,9 +28,8 @@ pub use self::report::{AnalyzerReport, QuerySummary, Report, Significance};
 pub use self::sample::{Sample, SampleSummary};
 pub use self::suggestions::SuggestedWord;
 use self::truth::Truth;
-pub use self::verdict::Verdict;
 use crate::contender::{Contender, tokenizer_of};
-use crate::document::{Document, fields};
+use crate::document::{Document, texts};
 use crate::error::{EvalError, Result};
 use crate::progress::Progress;
 use crate::retrieval::TestCollection;
@@ -93,7 +93,7 @@ pub fn compare(
     for contender in contenders {
         let name = contender.name();
         progress.step(&format!("{name}: loading"), 0, 0)?;
-        let texts = fields(&documents)
+        let texts = texts(&documents)
             .chain(truths.iter().map(|truth| &*truth.query))
             .chain(clauses.iter().copied());
         let prepared = contender.prepare(texts, Punctuation::Drop, progress)?;
@@ -149,11 +149,11 @@ pub fn compare(
         None => Vec::new(),
     };
     Ok(Report {
-        verdict: Verdict::new(&reports, &sample),
+        verdict: Advice::new(&reports, &sample),
         sample,
         queries,
         analyzers: reports,
-        agreement: agreement::measure(&analyzers, &documents, progress)?,
+        agreement: agreement::measure(&ready, &documents, progress)?,
         suggested_words,
         alignments: given_text
             .into_iter()

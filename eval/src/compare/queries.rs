@@ -12,7 +12,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use zici_analyzers::is_cjk;
 
-use crate::document::{Document, fields};
+use crate::document::{Document, texts};
 use crate::error::{EvalError, Result};
 use crate::progress::Progress;
 
@@ -77,7 +77,7 @@ pub(super) fn draw(
     seed: u64,
     progress: &mut Progress,
 ) -> Result<Vec<String>> {
-    let texts: Vec<&str> = fields(documents).collect();
+    let texts: Vec<&str> = texts(documents).collect();
     let (mut ends, mut total) = (Vec::new(), 0);
     for text in &texts {
         total += text.len();

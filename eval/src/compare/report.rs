@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Agreement, Alignment, Cost, Findability, SampleSummary, SuggestedWord, Verdict};
+use super::{Advice, Agreement, Alignment, Cost, Findability, SampleSummary, SuggestedWord};
 use crate::retrieval::RetrievalScores;
 use crate::segmentation::SegmentationScores;
 use crate::significance::{Difference, Share};
@@ -12,7 +12,7 @@ use crate::significance::{Difference, Share};
 #[non_exhaustive]
 pub struct Report {
     /// Which analyzer to use, and why.
-    pub verdict: Verdict,
+    pub verdict: Advice,
     /// The documents compared on.
     pub sample: SampleSummary,
     /// The queries behind findability.

@@ -1,7 +1,7 @@
 //! A seeded sample of a corpus of any size, drawn in one pass.
 //!
-//! Each id is hashed with the seed, and the documents with the lowest hashes are kept. The sample
-//! is thus independent of the input's order, and a repeated id replaces its earlier document.
+//! Each title and text is hashed with the seed, and the documents with the lowest hashes are kept.
+//! The sample is thus independent of the input's order and of where it lies.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 use zici_corpora::{Corpus, Item, ReadOptions, Tally};
 
-use crate::document::Document;
+use crate::document::{Document, compared_part};
 use crate::error::Result;
 use crate::progress::Progress;
 
@@ -20,7 +20,7 @@ const WARNINGS_KEPT: usize = 100;
 #[derive(Clone, Debug)]
 pub struct Sample {
     budget: usize,
-    by_hash: BTreeMap<u128, Document>,
+    by_hash: BTreeMap<(u128, String), Document>,
     summary: SampleSummary,
     warnings: Vec<String>,
 }
@@ -70,25 +70,27 @@ impl Sample {
     }
 
     /// Offers a document. Of one larger than the whole sample, only the start is kept.
-    pub fn add(&mut self, mut document: Document) {
+    /// Documents that share an id are all kept, unless they are the same.
+    pub fn add(&mut self, document: zici_base::Document<'_>) {
+        let mut document = compared_part(document);
         let summary = &mut self.summary;
         summary.corpus_documents += 1;
-        summary.corpus_bytes += document.bytes();
+        summary.corpus_bytes += document.content_bytes();
         if document.text.len() > self.budget {
             let end = (0..=self.budget).rfind(|&end| document.text.is_char_boundary(end));
-            document.text = document.text[..end.unwrap_or(0)].to_owned();
+            document.text = document.text[..end.unwrap_or(0)].to_owned().into();
             summary.sampled = true;
         }
-        summary.bytes += document.bytes();
-        let hash = xxh3_128_with_seed(document.id.as_bytes(), summary.seed);
+        summary.bytes += document.content_bytes();
+        let hash = xxh3_128_with_seed(&document.content_hash().to_le_bytes(), summary.seed);
         summary.bytes -= self
             .by_hash
-            .insert(hash, document)
-            .map_or(0, |replaced| replaced.bytes());
+            .insert((hash, document.id.to_string()), document)
+            .map_or(0, |replaced| replaced.content_bytes());
         while let Some(last) = self.by_hash.last_entry()
-            && summary.bytes - last.get().bytes() >= self.budget
+            && summary.bytes - last.get().content_bytes() >= self.budget
         {
-            summary.bytes -= last.remove().bytes();
+            summary.bytes -= last.remove().content_bytes();
             summary.sampled = true;
         }
         summary.documents = self.by_hash.len();
@@ -109,7 +111,7 @@ impl Sample {
             progress.step("reading", done as usize, total as usize)?;
             done += batch.input_bytes();
             batch.read(&mut |item| match item {
-                Item::Document(document) => self.add(document.into()),
+                Item::Document(document) => self.add(document),
                 Item::Skipped(skip) => {
                     tally.add(&skip);
                     self.summary.skipped += 1;
@@ -148,8 +150,8 @@ impl Sample {
     }
 }
 
-impl Extend<Document> for Sample {
-    fn extend<I: IntoIterator<Item = Document>>(&mut self, documents: I) {
+impl<'a> Extend<zici_base::Document<'a>> for Sample {
+    fn extend<I: IntoIterator<Item = zici_base::Document<'a>>>(&mut self, documents: I) {
         documents
             .into_iter()
             .for_each(|document| self.add(document));
@@ -162,7 +164,7 @@ mod tests {
 
     fn draw(seed: u64, ids: impl Iterator<Item = usize>) -> Vec<Document> {
         let mut sample = Sample::new(300, seed);
-        sample.extend(ids.map(|id| Document::new(id.to_string(), "字".repeat(1 + id % 7))));
+        sample.extend(ids.map(|id| Document::new(id.to_string(), format!("{id}字"))));
         let (summary, documents) = sample.finish();
         assert!(
             summary.sampled && (300..321).contains(&summary.bytes),
@@ -178,13 +180,10 @@ mod tests {
     }
 
     #[test]
-    fn a_repeated_id_keeps_its_later_document() {
+    fn documents_that_share_an_id_are_kept_unless_they_are_the_same() {
         let mut sample = Sample::default();
-        sample.extend([Document::new("a", "旧的"), Document::new("a", "新")]);
+        sample.extend(["旧的", "新", "新"].map(|text| Document::new("a", text).rest("其余")));
         let (summary, documents) = sample.finish();
-        assert_eq!(
-            (summary.bytes, summary.sampled, documents),
-            (3, false, vec![Document::new("a", "新")])
-        );
+        assert_eq!((summary.bytes, documents.len()), (9, 2));
     }
 }

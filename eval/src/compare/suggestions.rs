@@ -9,7 +9,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use zici_analyzers::{Analyzer, is_cjk};
 
-use crate::document::{Document, fields};
+use crate::document::{Document, texts};
 use crate::error::Result;
 use crate::progress::Progress;
 
@@ -128,7 +128,7 @@ impl<'d> Stream<'d> {
         };
         for (done, chunk) in documents.chunks(64).enumerate() {
             progress.step("collecting words", done * 64, documents.len())?;
-            for text in fields(chunk) {
+            for text in texts(chunk) {
                 let mut end = 0;
                 segmenter.analyze(text, &mut |token| {
                     let source = &text[token.start..token.end];

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use zici_analyzers::Folds;
 
 use super::queries::{QueryKind, finder};
-use crate::document::Document;
+use crate::document::{Document, title_and_text};
 use crate::error::Result;
 use crate::progress::Progress;
 
@@ -42,7 +42,7 @@ pub(super) fn establish(
     ];
     let found = progress.map("finding the right answers", documents, |document| {
         let mut found: [HashSet<usize>; 2] = Default::default();
-        for field in document.fields() {
+        for field in title_and_text(document) {
             for ((finder, text), found) in finders.iter().zip([field, &fold(field)]).zip(&mut found)
             {
                 found.extend(

@@ -1,5 +1,7 @@
 //! Results as CSV. Text that a spreadsheet would run as a formula stays text.
 
+use zici_base::{Cell, CsvWriter};
+
 use super::visible;
 use crate::compare::{Alignment, AnalyzerReport, QueryKind, Report};
 
@@ -17,8 +19,11 @@ impl Report {
         let rows = self.analyzers.iter().map(|analyzer| {
             let values = figures(analyzer)
                 .into_iter()
-                .map(|(_, value)| value.map_or_else(String::new, |value| value.to_string()));
-            [inert(&analyzer.name)].into_iter().chain(values).collect()
+                .map(|(_, value)| Cell::from(value));
+            [visible(&analyzer.name).into()]
+                .into_iter()
+                .chain(values)
+                .collect()
         });
         write(
             ["analyzer".to_owned()].into_iter().chain(names).collect(),
@@ -33,11 +38,11 @@ impl Alignment {
         let rows = self.analyzers.iter().flat_map(|analyzer| {
             analyzer.tokens.iter().map(|token| {
                 vec![
-                    inert(&analyzer.name),
-                    inert(&token.text),
-                    token.start.to_string(),
-                    token.end.to_string(),
-                    token.position.to_string(),
+                    visible(&analyzer.name).into(),
+                    visible(&token.text).into(),
+                    (token.start as f64).into(),
+                    (token.end as f64).into(),
+                    f64::from(token.position).into(),
                 ]
             })
         });
@@ -103,24 +108,10 @@ fn figures(analyzer: &AnalyzerReport) -> Vec<(String, Option<f64>)> {
     figures
 }
 
-/// A leading apostrophe makes a spreadsheet take the cell as text.
-fn inert(text: &str) -> String {
-    let text = visible(text);
-    let is_formula = text
-        .trim_start()
-        .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}") } else { text }
-}
-
-fn write(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> String {
-    // Text is always quoted, in case the spreadsheet also splits at semicolons.
-    let mut writer = csv::WriterBuilder::new()
-        .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(Vec::new());
-    for row in [header].into_iter().chain(rows) {
-        writer
-            .write_record(row)
-            .expect("rows are equally long and go to memory");
-    }
-    String::from_utf8_lossy(&writer.into_inner().expect("memory takes every write")).into_owned()
+fn write<'a>(header: Vec<String>, mut rows: impl Iterator<Item = Vec<Cell<'a>>>) -> String {
+    let mut writer = CsvWriter::new(Vec::new());
+    let written = (writer.row(header))
+        .and_then(|()| rows.try_for_each(|row| writer.row(row)))
+        .and_then(|()| writer.finish());
+    String::from_utf8_lossy(&written.expect("memory takes every write")).into_owned()
 }

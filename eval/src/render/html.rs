@@ -3,8 +3,8 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::charts::{self, colour};
-use super::lanes::{Lane, blocks};
 use super::sections::{self, Section};
+use super::token_rows::{TokenRow, blocks};
 use super::visible;
 use crate::compare::{Alignment, Example, Report};
 
@@ -119,13 +119,13 @@ fn alignment(alignment: &Alignment) -> Markup {
         @for block in blocks(alignment, CHARACTERS_PER_LINE) {
             div.scroll { table.alignment lang="zh" {
                 tr { th {} @for character in &block.characters { td.character { (character) } } }
-                @for (number, (name, lanes)) in block.analyzers.iter().enumerate() {
-                    @for (depth, lane) in lanes.iter().enumerate() {
+                @for (number, (name, rows)) in block.analyzers.iter().enumerate() {
+                    @for (depth, row) in rows.iter().enumerate() {
                         tr class=(colour(number)) {
                             @if depth == 0 {
-                                th rowspan=(lanes.len()) scope="row" { (visible(name)) }
+                                th rowspan=(rows.len()) scope="row" { (visible(name)) }
                             }
-                            (cells(lane))
+                            (cells(row))
                         }
                     }
                 }
@@ -134,10 +134,10 @@ fn alignment(alignment: &Alignment) -> Markup {
     }
 }
 
-fn cells(lane: &Lane) -> Markup {
-    let ends = std::iter::once(0).chain(lane.iter().map(|(columns, _)| columns.end));
+fn cells(row: &TokenRow) -> Markup {
+    let ends = std::iter::once(0).chain(row.iter().map(|(columns, _)| columns.end));
     html! {
-        @for ((columns, term), previous_end) in lane.iter().zip(ends) {
+        @for ((columns, term), previous_end) in row.iter().zip(ends) {
             @if columns.start > previous_end { td colspan=(columns.start - previous_end) {} }
             td.token colspan=(columns.len()) { (term) }
         }

@@ -3,10 +3,10 @@
 mod charts;
 mod csv;
 mod html;
-mod lanes;
 mod sections;
 mod table;
 mod text;
+mod token_rows;
 
 /// Replaces what would break a line, steer a terminal or reverse the text around it.
 fn visible(text: &str) -> String {

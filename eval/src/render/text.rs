@@ -4,9 +4,9 @@ use std::fmt::{self, Display, Formatter};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::lanes::{Block, blocks};
 use super::sections::{self, Section};
 use super::table::Table;
+use super::token_rows::{Block, blocks};
 use super::{grouped, visible};
 use crate::compare::{Alignment, Example, Report};
 use crate::retrieval::RetrievalScores;
@@ -136,10 +136,10 @@ impl Display for Alignment {
                 if number > 0 { "\n" } else { "" },
                 line.trim_end()
             )?;
-            for (name, lanes) in &block.analyzers {
+            for (name, rows) in &block.analyzers {
                 let mut line = visible(name);
-                for lane in lanes {
-                    for (columns, term) in lane {
+                for row in rows {
+                    for (columns, term) in row {
                         place(&mut line, edges[columns.start], &format!("[{term}"));
                         place(&mut line, edges[columns.end] - 1, "]");
                     }
@@ -159,12 +159,7 @@ fn column_edges(block: &Block, margin: usize) -> Vec<usize> {
         .iter()
         .map(|character| character.width() + 2)
         .collect();
-    for (columns, term) in block
-        .analyzers
-        .iter()
-        .flat_map(|(_, lanes)| lanes)
-        .flatten()
-    {
+    for (columns, term) in block.analyzers.iter().flat_map(|(_, rows)| rows).flatten() {
         let room: usize = widths[columns.clone()].iter().sum();
         widths[columns.end - 1] += (term.width() + 2).saturating_sub(room);
     }

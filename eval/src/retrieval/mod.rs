@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use zici_corpora::{Corpus, Item, ReadOptions};
-use zici_index::{Mode, SearchOptions, Weights};
+use zici_index::Weights;
 
 pub use self::judgments::Judgments;
 pub use self::metrics::RetrievalScores;
 pub use self::run::Run;
 use crate::contender::Contender;
-use crate::document::{Document, fields};
+use crate::document::{Document, compared_part, texts};
 use crate::error::{EvalError, Result};
 use crate::progress::Progress;
 use crate::scratch_index::{ScratchIndex, Text};
@@ -34,19 +34,18 @@ impl TestCollection {
     /// Takes queries as `(id, text)`. Judgments that name none of the queries, or none of the
     /// documents, are refused.
     pub fn new(
-        documents: Vec<Document>,
+        mut documents: Vec<Document>,
         queries: impl IntoIterator<Item = (String, String)>,
         judgments: Judgments,
     ) -> Result<Self> {
+        // The index then breaks ties as trec_eval does.
+        documents.sort_by(|a, b| b.id.cmp(&a.id));
         let grades = &judgments.grades;
         let queries: HashMap<_, _> = queries
             .into_iter()
             .filter(|(id, _)| grades.contains_key(id))
             .collect();
-        let ids: HashSet<&str> = documents
-            .iter()
-            .map(|document| document.id.as_str())
-            .collect();
+        let ids: HashSet<&str> = documents.iter().map(|document| &*document.id).collect();
         let relevant: HashSet<&str> = grades
             .values()
             .flat_map(|of_query| of_query.keys())
@@ -111,7 +110,9 @@ impl TestCollection {
         let documents = records(&find(folder, "corpus"), &mut warnings, progress)?;
         let mut collection = Self::new(
             documents,
-            queries.into_iter().map(|query| (query.id, query.text)),
+            queries
+                .into_iter()
+                .map(|query| (query.id.into(), query.text.into())),
             judgments,
         )?;
         collection.warnings.extend(warnings);
@@ -140,7 +141,7 @@ impl TestCollection {
             .queries
             .iter()
             .flat_map(|(_, text)| text.split_whitespace());
-        let texts = fields(&self.documents).chain(words);
+        let texts = texts(&self.documents).chain(words);
         let analyzer = contender
             .prepare(texts, Punctuation::Drop, progress)?
             .analyzer;
@@ -151,17 +152,14 @@ impl TestCollection {
             Text::Omitted,
             progress,
         )?;
-        let mut options = SearchOptions::default();
-        options.weights = weights;
-        (options.mode, options.limit, options.snippets) = (Mode::Words, metrics::DEPTH, false);
         let task = format!("{}: ranking", contender.name());
         let hits = progress.map(&task, &self.queries, |(_, text)| {
-            index.search(text, &options)
+            index.rank(text, metrics::DEPTH, weights)
         })?;
         let mut run = Run::default();
         for ((query, _), hits) in self.queries.iter().zip(hits) {
-            for hit in hits {
-                run.insert(query, &hit.id, hit.score.into());
+            for (place, score) in hits {
+                run.insert(query, &self.documents[place].id, score.into());
             }
         }
         Ok(run)
@@ -189,7 +187,7 @@ fn records(
     for batch in Corpus::open(std::slice::from_ref(file), &ReadOptions::default())? {
         progress.step("reading", documents.len(), 0)?;
         batch.read(&mut |item| match item {
-            Item::Document(document) => documents.push(document.into()),
+            Item::Document(document) => documents.push(compared_part(document)),
             Item::Skipped(skip) => _ = first_skip.get_or_insert_with(|| skip.to_string()),
             Item::Warning(warning) => warnings.push(warning.to_string()),
         });

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use crate::error::{EvalError, Result};
 
+/// A word line among so many makes a file CoNLL-U, so that a bad first line is named.
+const OPENING_LINES: usize = 5;
+
 /// Sentences divided into words, by annotators or by a tool.
 #[derive(Clone, Debug)]
 pub struct SegmentedText {
@@ -54,8 +57,9 @@ impl SegmentedText {
         let fields = || lines.iter().flat_map(|(_, line)| line.split_whitespace());
         let sentences = if lines
             .iter()
-            .find(|(_, line)| !line.starts_with('#'))
-            .is_some_and(|(_, line)| is_conllu(line))
+            .filter(|(_, line)| !line.starts_with('#'))
+            .take(OPENING_LINES)
+            .any(|(_, line)| is_conllu(line))
         {
             conllu(name, &lines)?
         } else if mostly(lines.iter(), |(_, line)| is_character_tag(line)) {
@@ -170,13 +174,25 @@ fn tagged_words(line: &str, mark: char) -> impl Iterator<Item = &str> {
     })
 }
 
-/// A first word, or a range that starts with it, and ASCII where the universal tag and head belong.
+/// Editors and web pages turn tabs into spaces.
+fn conllu_columns(line: &str) -> Vec<&str> {
+    let by_tabs: Vec<&str> = line.split('\t').collect();
+    match line.split_whitespace().collect::<Vec<_>>() {
+        by_spaces if by_tabs.len() < 8 && by_spaces.len() <= 10 => by_spaces,
+        _ => by_tabs,
+    }
+}
+
+/// A word's number, and ASCII where the universal tag, the head and the relation belong.
 fn is_conllu(line: &str) -> bool {
-    let columns: Vec<&str> = line.split('\t').collect();
+    let columns = conllu_columns(line);
+    let is_number = |column: &str| column.split('-').all(|part| part.parse::<u16>().is_ok());
+    let is_label = |column: &str| column.is_ascii() && !is_number(column);
     columns.len() >= 8
-        && columns[0].split('-').next() == Some("1")
-        && columns[3].is_ascii()
-        && columns[6].is_ascii()
+        && is_number(columns[0])
+        && is_label(columns[3])
+        && (is_number(columns[6]) || columns[6] == "_")
+        && is_label(columns[7])
 }
 
 fn conllu(name: &str, lines: &[(usize, &str)]) -> Result<Vec<Sentence>> {
@@ -184,7 +200,7 @@ fn conllu(name: &str, lines: &[(usize, &str)]) -> Result<Vec<Sentence>> {
     let mut sentence = Sentence::default();
     let mut space_follows = false;
     for &(number, line) in lines.iter().filter(|(_, line)| !line.starts_with('#')) {
-        let columns: Vec<&str> = line.split('\t').collect();
+        let columns = conllu_columns(line);
         let id = columns[0];
         if columns.len() < 8 || !id.starts_with(|c: char| c.is_ascii_digit()) {
             return Err(EvalError::line(
@@ -267,7 +283,12 @@ mod tests {
             "# text = 住在New York\n{}",
             rows.map(|(id, form)| row(id, form)).concat()
         );
-        assert_eq!(words(&text), ["住|在|New|York", "好"]);
+        for separator in ["\t", " ", "    "] {
+            assert_eq!(
+                words(&text.replace('\t', separator)),
+                ["住|在|New|York", "好"]
+            );
+        }
         assert_eq!(
             SegmentedText::parse("gold", &text).unwrap().sentences[0].text,
             "住在New York"

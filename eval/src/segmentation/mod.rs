@@ -14,7 +14,7 @@ use crate::document::Document;
 use crate::error::{EvalError, Result};
 use crate::progress::Progress;
 use crate::transcript::Punctuation;
-use crate::words::{Mismatch, Words, locate};
+use crate::words::{Mismatch, Words, locate, unfiltered};
 
 /// A gold standard for word segmentation.
 ///
@@ -71,9 +71,8 @@ impl Gold {
         progress: &mut Progress,
     ) -> Result<SegmentationScores> {
         let texts = self.text.sentences.iter().map(|sentence| &*sentence.text);
-        let analyzer = contender
-            .prepare(texts, Punctuation::Keep, progress)?
-            .analyzer;
+        let analyzer = contender.prepare(texts, Punctuation::Keep, progress)?;
+        let analyzer = unfiltered(&analyzer.analyzer)?;
         let task = format!("{}: segmenting", contender.name());
         let words = progress.map(&task, &self.text.sentences, |s| {
             Ok(Words::of(&*analyzer, &s.text))
@@ -111,8 +110,8 @@ impl Gold {
     /// Each sentence as a document, unsegmented.
     pub(crate) fn documents(&self) -> impl Iterator<Item = Document> {
         let SegmentedText { name, sentences } = &self.text;
-        sentences
-            .iter()
-            .map(move |sentence| Document::new(format!("{name}:{}", sentence.line), &sentence.text))
+        sentences.iter().map(move |sentence| {
+            Document::new(format!("{name}:{}", sentence.line), sentence.text.clone())
+        })
     }
 }

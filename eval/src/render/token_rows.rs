@@ -1,4 +1,4 @@
-//! Lays tokens out under their characters, in as many lanes as their overlaps need.
+//! Lays tokens out under their characters, in as many rows as their overlaps need.
 
 use std::ops::Range;
 
@@ -8,11 +8,11 @@ use crate::compare::Alignment;
 /// A stretch of the text that is shown on one line. A token is shown in the block where it starts.
 pub(super) struct Block<'a> {
     pub characters: Vec<String>,
-    pub analyzers: Vec<(&'a str, Vec<Lane>)>,
+    pub analyzers: Vec<(&'a str, Vec<TokenRow>)>,
 }
 
 /// Tokens that do not overlap, in order: the columns that each spans, and its term.
-pub(super) type Lane = Vec<(Range<usize>, String)>;
+pub(super) type TokenRow = Vec<(Range<usize>, String)>;
 
 pub(super) fn blocks(alignment: &Alignment, characters_per_block: usize) -> Vec<Block<'_>> {
     let characters: Vec<(usize, char)> = alignment.text.char_indices().collect();
@@ -25,36 +25,35 @@ pub(super) fn blocks(alignment: &Alignment, characters_per_block: usize) -> Vec<
         let bytes = chunk[0].0..last + last_character.len_utf8();
         let column = |offset: usize| chunk.partition_point(|&(at, _)| at < offset);
         let analyzers = alignment.analyzers.iter().map(|analyzer| {
-            let mut lanes: Vec<Lane> = vec![Vec::new()];
+            let mut rows: Vec<TokenRow> = vec![Vec::new()];
             let mut tokens: Vec<_> = analyzer
                 .tokens
                 .iter()
                 .filter(|token| bytes.contains(&token.start))
                 .collect();
-            // Single characters get a lane to themselves if they go first.
+            // Single characters get a row to themselves if they go first.
             tokens.sort_by_key(|token| (token.text.chars().nth(1).is_some(), token.start));
             for token in tokens {
                 let start = column(token.start).min(chunk.len() - 1);
                 let columns = start..column(token.end).max(start + 1);
-                let is_free = |lane: &Lane| {
-                    lane.iter()
+                let is_free = |row: &TokenRow| {
+                    row.iter()
                         .all(|(taken, _)| taken.end <= columns.start || columns.end <= taken.start)
                 };
-                let free = lanes.iter().position(is_free);
+                let free = rows.iter().position(is_free);
                 let mut term = visible(&token.text);
                 if token.end > bytes.end {
                     // It runs on into the next block: show little more than this block holds of it.
                     term = crate::words::shortened(&term, columns.len() + 3);
                 }
                 match free {
-                    Some(lane) => lanes[lane].push((columns, term)),
-                    None => lanes.push(vec![(columns, term)]),
+                    Some(row) => rows[row].push((columns, term)),
+                    None => rows.push(vec![(columns, term)]),
                 }
             }
-            lanes
-                .iter_mut()
-                .for_each(|lane| lane.sort_by_key(|(columns, _)| columns.start));
-            (&*analyzer.name, lanes)
+            rows.iter_mut()
+                .for_each(|row| row.sort_by_key(|(columns, _)| columns.start));
+            (&*analyzer.name, rows)
         });
         blocks.push(Block {
             characters: chunk

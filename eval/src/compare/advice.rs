@@ -17,7 +17,7 @@ const TOO_FEW: usize = 30;
 /// Advice that follows from a report's figures.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct Advice {
     /// The analyzer to search with; `None` if there was nothing to choose from or to judge by.
     pub recommended: Option<String>,
     /// The advice in one sentence.
@@ -26,7 +26,7 @@ pub struct Verdict {
     pub details: Vec<String>,
 }
 
-impl Verdict {
+impl Advice {
     pub(super) fn new(analyzers: &[AnalyzerReport], sample: &SampleSummary) -> Self {
         let deciding = Quality::deciding(analyzers);
         let mut verdict = match deciding.and_then(|quality| Standings::new(quality, analyzers)) {
@@ -94,7 +94,7 @@ impl<'a> Standings<'a> {
         })
     }
 
-    fn for_search(&self) -> Verdict {
+    fn for_search(&self) -> Advice {
         let size = |standing: &Standing| standing.analyzer.cost.index_bytes as f64;
         let close = || {
             self.all
@@ -146,7 +146,7 @@ impl<'a> Standings<'a> {
                 weakness(other.analyzer).unwrap_or_default()
             )
         });
-        Verdict {
+        Advice {
             recommended: (self.all.len() > 1).then(|| name.clone()),
             summary,
             details: details.collect(),

@@ -1,0 +1,30 @@
+//! The two searches that evaluations make.
+
+use zici_index::{Index, Mode, SearchOptions, Weights};
+
+use crate::error::Result;
+
+/// The ids and scores of the best documents for a query of plain words.
+pub(crate) fn rank(
+    index: &Index,
+    query: &str,
+    depth: usize,
+    weights: Weights,
+) -> Result<impl Iterator<Item = (String, f32)> + use<>> {
+    let mut options = SearchOptions::default();
+    options.weights = weights;
+    (options.mode, options.limit, options.snippets) = (Mode::Words, depth, false);
+    let hits = index.search(query, &options)?.hits.into_iter();
+    Ok(hits.map(|hit| (hit.id, hit.score)))
+}
+
+/// The ids of all documents that hold the query's tokens one after another.
+pub(crate) fn find_phrase(
+    index: &Index,
+    query: &str,
+) -> Result<impl Iterator<Item = String> + use<>> {
+    let mut options = SearchOptions::default();
+    (options.mode, options.limit, options.snippets) = (Mode::Phrase, 0, false);
+    let hits = index.search(query, &options)?.hits.into_iter();
+    Ok(hits.map(|hit| hit.id))
+}
