@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle, ScopedJoinHandle};
 use std::time::{Duration, Instant};
+
+use zici_base::Cancel;
 
 use crate::error::{CrawlError, Result};
 use crate::run::When;
@@ -42,24 +41,24 @@ pub enum Event {
 ///
 /// Dropping it stops the crawlers, which resume next time, and waits for any indexer.
 pub struct ControlCentre {
-    stop: Arc<AtomicBool>,
+    cancel: Cancel,
     thread: Option<JoinHandle<()>>,
 }
 
 impl ControlCentre {
     /// Starts in the background. `on_event` is called from its threads.
     pub fn start(home: Home, on_event: impl Fn(Event) + Send + Sync + 'static) -> io::Result<Self> {
-        let stop = Arc::new(AtomicBool::new(false));
+        let cancel = Cancel::default();
         let scheduler = Scheduler {
             home,
             on_event,
-            stop: Arc::clone(&stop),
+            cancel: cancel.clone(),
         };
         let thread = thread::Builder::new()
             .name("control centre".to_owned())
             .spawn(move || scheduler.supervise())?;
         Ok(Self {
-            stop,
+            cancel,
             thread: Some(thread),
         })
     }
@@ -67,7 +66,7 @@ impl ControlCentre {
 
 impl Drop for ControlCentre {
     fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
+        self.cancel.cancel();
         if let Some(thread) = self.thread.take() {
             // A panic has been printed already, and another inside `drop` could abort.
             let _ = thread.join();
@@ -78,7 +77,7 @@ impl Drop for ControlCentre {
 struct Scheduler<F> {
     home: Home,
     on_event: F,
-    stop: Arc<AtomicBool>,
+    cancel: Cancel,
 }
 
 impl<F: Fn(Event) + Sync> Scheduler<F> {
@@ -86,7 +85,7 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
         thread::scope(|scope| {
             let mut running: HashMap<TopicId, ScopedJoinHandle<bool>> = HashMap::new();
             let mut failed: HashMap<TopicId, Instant> = HashMap::new();
-            while !self.is_stopping() {
+            while !self.cancel.is_cancelled() {
                 for (topic, round) in running.extract_if(|_, round| round.is_finished()) {
                     if !round.join().unwrap_or(false) {
                         failed.insert(topic, Instant::now());
@@ -124,14 +123,10 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
 
     /// Returns false if it failed.
     fn run(&self, topic: String) -> bool {
-        let mut observer = |_: &Round| {
-            if self.is_stopping() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        match self.home.run_round(&topic, When::IfDue, &mut observer) {
+        match self
+            .home
+            .run_round(&topic, When::IfDue, &self.cancel, &mut |_| {})
+        {
             Ok(Some(round)) => (self.on_event)(Event::Finished { topic, round }),
             Ok(None) | Err(CrawlError::Busy(_) | CrawlError::NoSuchTopic { .. }) => {}
             Err(error) => {
@@ -147,12 +142,8 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
 
     fn pause(&self, pause: Duration) {
         let started = Instant::now();
-        while started.elapsed() < pause && !self.is_stopping() {
+        while started.elapsed() < pause && !self.cancel.is_cancelled() {
             thread::sleep(POLL_INTERVAL);
         }
-    }
-
-    fn is_stopping(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
     }
 }

@@ -3,13 +3,62 @@
 //! The lock is the operating system's, so it ends with its process however that ends.
 
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::error::{CrawlError, Result};
 use crate::store::TopicId;
+
+/// Makes a directory that only its owner can open, and any above it.
+pub(crate) fn create_private(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder
+        .recursive(true)
+        .create(path)
+        .map_err(CrawlError::at(path))
+}
+
+/// Closes the database and the topics beside it to other users, and their directory too unless it
+/// holds something else.
+pub(crate) fn make_private(database: &Path) -> Result<()> {
+    let home = database.parent().unwrap_or(database);
+    let entries = fs::read_dir(home).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+    let (own, others): (Vec<_>, Vec<_>) = entries
+        .map_err(CrawlError::at(home))?
+        .into_iter()
+        .partition(|entry| {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let number = name.strip_prefix("topic-").map(str::parse::<TopicId>);
+            name.starts_with("topics.db") || matches!(number, Some(Ok(_)))
+        });
+    let home = others.is_empty().then(|| home.to_owned());
+    for path in own.iter().map(fs::DirEntry::path).chain(home) {
+        match close_to_others(&path) {
+            // SQLite's own files come and go, and a directory may be another user's.
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::NotFound | ErrorKind::PermissionDenied
+                ) => {}
+            outcome => outcome.map_err(CrawlError::at(&path))?,
+        }
+    }
+    Ok(())
+}
+
+fn close_to_others(path: &Path) -> io::Result<()> {
+    let permissions = fs::metadata(path)?.permissions();
+    #[cfg(unix)]
+    let permissions = {
+        use std::os::unix::fs::PermissionsExt;
+        fs::Permissions::from_mode(permissions.mode() & !0o077)
+    };
+    fs::set_permissions(path, permissions)
+}
 
 /// Named by the topic's number, so that no name can be a path.
 pub(crate) struct TopicDirectory(PathBuf);
@@ -34,7 +83,7 @@ impl TopicDirectory {
     /// The lock lasts as long as the file. `None` if another holds it for longer than `patience`.
     pub fn lock(&self, patience: Duration) -> Result<Option<File>> {
         let path = self.lock_file();
-        fs::create_dir_all(&self.0).map_err(CrawlError::at(&self.0))?;
+        create_private(&self.0)?;
         let file = File::options()
             .write(true)
             .create(true)

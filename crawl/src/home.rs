@@ -1,12 +1,11 @@
 //! The directory that holds topics, and adding, listing and removing them.
 
-use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use zici_analyzers::Analyzer;
 
-use crate::directory::TopicDirectory;
+use crate::directory::{self, TopicDirectory};
 use crate::error::{CrawlError, Result};
 use crate::store::{Stage, Store, TopicId, TopicRow};
 use crate::topic::settings::check_name;
@@ -52,7 +51,7 @@ impl Home {
         let Some(store) = self.store()? else {
             // A refused topic leaves no directory behind.
             let settings = edited(Settings::default())?;
-            fs::create_dir_all(&self.0).map_err(CrawlError::at(&self.0))?;
+            directory::create_private(&self.0)?;
             return save(&Store::open(&self.database())?, name, analyzer, |_| {
                 Ok(settings)
             });
@@ -126,6 +125,7 @@ impl Home {
             last_run: topic.ended.map(time::rfc3339),
             next_run: (!running).then(|| time::rfc3339(topic.next_crawl())),
             documents: store.count_indexed(topic.id)?,
+            aside: store.count_aside(topic.id)?,
             name: topic.name,
             round: topic.round,
             failure: topic.failure,

@@ -1,8 +1,8 @@
 //! One round of a topic: under its lock, the crawler and then the indexer.
 
-use std::ops::ControlFlow;
 use std::time::Duration;
 
+use zici_base::Cancel;
 use zici_index::Index;
 
 use crate::crawler::{self, Ending};
@@ -14,8 +14,8 @@ use crate::{Home, Round};
 /// Long enough to outlast a status check, which holds the lock for an instant.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 
-/// Called with the counts so far, at least five times a second. `Break` stops the crawl.
-pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Round) -> ControlFlow<()>;
+/// Called with the counts so far, at least five times a second.
+pub(crate) type Observer<'a> = &'a mut dyn FnMut(&Round);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum When {
@@ -29,27 +29,24 @@ impl Home {
     ///
     /// Pages that fail are counted in the [`Round`]; they are not errors.
     pub fn run(&self, name: &str, mut progress: impl FnMut(&Round)) -> Result<Round> {
-        let mut observer = |round: &Round| {
-            progress(round);
-            ControlFlow::Continue(())
-        };
         Ok(self
-            .run_round(name, When::Now, &mut observer)?
+            .run_round(name, When::Now, &Cancel::default(), &mut progress)?
             .unwrap_or_default())
     }
 
-    /// `None` if the observer stopped it.
+    /// `None` if it was cancelled.
     pub(crate) fn run_round(
         &self,
         name: &str,
         when: When,
+        cancel: &Cancel,
         observer: Observer,
     ) -> Result<Option<Round>> {
         let (store, topic) = self.find(name)?;
         let lock = self.directory(topic.id).lock(LOCK_PATIENCE)?;
         let _lock = lock.ok_or_else(|| CrawlError::Busy(name.to_owned()))?;
         store.set_failure(topic.id, None)?;
-        self.crawl_and_index(&store, &topic, when, observer)
+        self.crawl_and_index(&store, &topic, when, cancel, observer)
             .inspect_err(|error| {
                 // If the database is what failed, the caller still has the error.
                 let _ = store.set_failure(topic.id, Some(&error.to_string()));
@@ -61,6 +58,7 @@ impl Home {
         store: &Store,
         locked: &TopicRow,
         when: When,
+        cancel: &Cancel,
         observer: Observer,
     ) -> Result<Option<Round>> {
         let directory = self.directory(locked.id);
@@ -73,9 +71,9 @@ impl Home {
         // Another process may have done the round while this one waited for the lock.
         if when == When::Now || current()?.crawl_is_due() {
             loop {
-                match crawler::crawl(store, &current, &directory, observer)? {
+                match crawler::crawl(store, &current, &directory, cancel, observer)? {
                     Ending::Finished => break,
-                    Ending::Stopped => return Ok(None),
+                    Ending::Cancelled => return Ok(None),
                     Ending::Redefined => {}
                 }
             }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Settings;
+use crate::net::secrets::Secrets;
 
 const MAX_RECENT_ERRORS: usize = 20;
 
@@ -27,6 +28,8 @@ pub struct TopicStatus {
     pub next_run: Option<String>,
     /// The pages in the index.
     pub documents: u64,
+    /// The pages of earlier keywords or scopes, which return if those do.
+    pub aside: u64,
     /// The counts of the latest round, which may still be going on.
     #[serde(flatten)]
     pub round: Round,
@@ -43,6 +46,21 @@ pub struct TopicStatus {
     /// The directory of the WARC files.
     #[serde(serialize_with = "lossy")]
     pub warc: PathBuf,
+}
+
+impl TopicStatus {
+    /// As anyone may see it: with nothing in its URLs that could be a credential.
+    #[must_use]
+    pub fn for_visitors(mut self) -> Self {
+        let secrets = Secrets::of(&self.settings.seed_urls().unwrap_or_default());
+        let errors = self.round.recent_errors.iter_mut();
+        let texts = (self.settings.seeds.iter_mut())
+            .chain(&mut self.settings.scope)
+            .chain(&mut self.failure)
+            .chain(errors.flat_map(|error| [&mut error.url, &mut error.message]));
+        texts.for_each(|text| *text = secrets.hide_in_urls(text));
+        self
+    }
 }
 
 /// The state of a topic's crawler or indexer.
@@ -68,8 +86,13 @@ pub struct Round {
     pub changed: u64,
     /// Responses that were off topic, marked `noindex`, or not pages.
     pub filtered: u64,
-    /// Pages kept before that are now gone, moved, forbidden or off topic.
+    /// Pages kept before that are now gone, moved, forbidden, off topic or set aside.
     pub dropped: u64,
+    /// Pages kept before that stay as they were, since a challenge, a login or a blank page came in
+    /// their place.
+    pub held: u64,
+    /// Pages that had been set aside, and that the topic covers again.
+    pub restored: u64,
     /// URLs that robots.txt forbids.
     pub blocked: u64,
     /// URLs passed over because their host was unavailable or their URL space looks endless.

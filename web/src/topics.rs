@@ -27,7 +27,12 @@ impl Topics {
     }
 
     pub fn statuses(&self) -> Result<Vec<TopicStatus>, Problem> {
-        Ok(self.home.topics()?)
+        Ok(self
+            .home
+            .topics()?
+            .into_iter()
+            .map(TopicStatus::for_visitors)
+            .collect())
     }
 
     /// Also lets go of the indexes of removed topics, whose disk space is held until then.

@@ -3,9 +3,9 @@
 use url::Url;
 
 use super::discovery::{Destination, Discovery};
+use super::outage;
 use super::warc::WarcWriter;
 use super::worker::{Answer, Reply};
-use crate::Round;
 use crate::directory::TopicDirectory;
 use crate::error::Result;
 use crate::net::content::{Article, Content, LinkKind, Links};
@@ -13,6 +13,7 @@ use crate::net::http::{Response, Validators};
 use crate::net::urls;
 use crate::store::{Entry, Stage, State, Store, TopicRow};
 use crate::topic::keywords::Matcher;
+use crate::{Round, time};
 
 pub(super) enum Verdict {
     Read(Box<Response>, Content),
@@ -84,24 +85,74 @@ impl<'a> Ledger<'a> {
         Ok(ledger)
     }
 
-    /// Drops the kept pages that the topic's scope and keywords no longer cover.
+    /// Sets aside the kept pages that the topic's scope and keywords no longer cover, and brings
+    /// back those that they cover again.
     fn apply_new_definition(&mut self) -> Result<()> {
-        let keywords = Matcher::new(&self.topic.settings.keywords);
-        for url in self.store.article_urls(self.topic.id)? {
-            let article = self.store.article(self.topic.id, &url)?;
-            if !self.discovery.scope.contains(&url)
-                || article.is_some_and(|article| keywords.score(&article.text) == 0.0)
-            {
-                self.drop_article(&url)?;
+        let (store, topic) = (self.store, self.topic.id);
+        // A round that was cut short cannot tell an outage from a change.
+        for answer in store.answers_in_doubt(topic)? {
+            if answer.has_former {
+                store.undo_answer(topic, &answer.url)?;
             }
         }
-        self.store.forget_filtered_validators(self.topic.id)
+        store.clear_answers(topic)?;
+        let keywords = Matcher::new(&self.topic.settings.keywords);
+        let is_covered = |url: &Url, article: &Article| {
+            self.discovery.scope.contains(url) && keywords.score(&article.text) > 0.0
+        };
+        for url in store.article_urls(topic)? {
+            if store
+                .article(topic, &url)?
+                .is_some_and(|article| !is_covered(&url, &article))
+            {
+                store.set_aside(topic, &url)?;
+                self.topic.round.dropped += 1;
+            }
+        }
+        for url in store.urls_aside(topic)? {
+            if let Some(article) = store.article_aside(topic, &url)?
+                && is_covered(&url, &article)
+                && store.article(topic, &url)?.is_none()
+            {
+                store.restore(topic, &url, &article)?;
+                self.topic.round.restored += 1;
+            }
+        }
+        store.forget_filtered_validators(topic)
+    }
+
+    /// Puts back the pages that one answer stood in for.
+    fn undo_outages(&mut self) -> Result<()> {
+        let (store, topic, round) = (self.store, self.topic.id, &mut self.topic.round);
+        let answers = store.answers_in_doubt(topic)?;
+        let hosts = answers.chunk_by(|a, b| urls::host(&a.url) == urls::host(&b.url));
+        for group in hosts.flat_map(outage::stand_ins) {
+            for answer in &group {
+                store.undo_answer(topic, &answer.url)?;
+                round.held += u64::from(answer.has_former);
+                if answer.is_kept {
+                    round.kept = round.kept.saturating_sub(1);
+                    round.changed = round.changed.saturating_sub(1);
+                    round.filtered += 1;
+                } else if answer.has_former {
+                    round.dropped = round.dropped.saturating_sub(1);
+                }
+            }
+            let message = format!(
+                "{} pages of this host answered alike, as challenge and login pages do; those kept \
+                 before stay as they were",
+                group.len()
+            );
+            round.add_error(&group[0].url, message);
+        }
+        store.clear_answers(topic)
     }
 
     /// Ends the crawl.
     pub fn close(mut self) -> Result<()> {
         let (store, topic) = (self.store, self.topic.id);
         store.write(|| {
+            self.undo_outages()?;
             // Only now is it known whether a move led anywhere: a broken redirect is an outage.
             for url in store.moved_articles(topic)? {
                 if self.discovery.destination(&url)? == Destination::Settled {
@@ -155,16 +206,12 @@ impl<'a> Ledger<'a> {
     fn apply(&mut self, url: &Url, verdict: Verdict) -> Result<State> {
         let (store, topic) = (self.store, self.topic.id);
         match verdict {
-            Verdict::Read(response, Content { article, links }) => {
-                store.put_page(topic, url, &response.validators(), &links)?;
-                match article {
-                    Some(article) => self.keep(url, &response, &article).map(|()| State::Kept),
-                    None => self.drop_article(url).map(|_| State::Filtered),
-                }
-            }
+            Verdict::Read(response, content) => self.read(url, &response, content),
             Verdict::NotModified => {
                 store.mark_checked(topic, url)?;
-                Ok(if store.article(topic, url)?.is_some() {
+                let is_kept = store.article(topic, url)?.is_some();
+                store.put_answer(topic, url, None, is_kept, None)?;
+                Ok(if is_kept {
                     State::Kept
                 } else {
                     State::Filtered
@@ -213,16 +260,60 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    fn read(&mut self, url: &Url, response: &Response, content: Content) -> Result<State> {
+        let (store, topic) = (self.store, self.topic.id);
+        let (old, gist) = (
+            store.article(topic, url)?,
+            outage::gist(&content.article.text),
+        );
+        let is_edit =
+            (old.as_ref()).is_some_and(|old| outage::is_edit(&outage::gist(&old.text), &gist));
+        let former = old.as_ref().filter(|_| !is_edit);
+        let doubt = match former {
+            Some(_) if content.article.text.trim().is_empty() => Some("has no visible text"),
+            Some(_) if outage::is_gate(&gist) => Some("is a challenge or a login page"),
+            _ => None,
+        };
+        if let Some(doubt) = doubt {
+            self.topic.round.held += 1;
+            let problem = format!("the answer {doubt}; the page stays as it was");
+            return self.apply(url, Verdict::Failed(problem));
+        }
+        store.put_answer(
+            topic,
+            url,
+            (!is_edit).then_some(&*gist),
+            content.is_kept,
+            former,
+        )?;
+        store.put_page(topic, url, &response.validators(), &content.links)?;
+        match content.is_kept {
+            true => self
+                .keep(url, response, content.article, old)
+                .map(|()| State::Kept),
+            false => self.drop_article(url).map(|_| State::Filtered),
+        }
+    }
+
     /// A page counts as changed only if its title or main text did.
-    fn keep(&mut self, url: &Url, response: &Response, article: &Article) -> Result<()> {
-        if self.store.article(self.topic.id, url)?.as_ref() == Some(article) {
+    fn keep(
+        &mut self,
+        url: &Url,
+        response: &Response,
+        mut article: Article,
+        old: Option<Article>,
+    ) -> Result<()> {
+        if (old.as_ref()).is_some_and(|old| old.title == article.title && old.text == article.text)
+        {
             return Ok(());
         }
+        article.changed = Some(time::now());
+        article.first_seen = old.map_or(article.changed, |old| old.first_seen);
         self.topic.round.changed += 1;
         self.warc.append(url, response)?;
         self.store
             .set_warc(self.topic.id, self.warc.number, self.warc.length)?;
-        self.store.put_article(self.topic.id, url, article)
+        self.store.put_article(self.topic.id, url, &article)
     }
 
     fn drop_article(&mut self, url: &Url) -> Result<bool> {

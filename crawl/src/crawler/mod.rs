@@ -6,9 +6,12 @@
 
 mod discovery;
 mod ledger;
+mod outage;
 mod scheduler;
 mod warc;
 mod worker;
+
+use zici_base::Cancel;
 
 use crate::directory::TopicDirectory;
 use crate::error::Result;
@@ -17,8 +20,7 @@ use crate::store::{Store, TopicRow};
 
 pub(crate) enum Ending {
     Finished,
-    /// The observer asked for it.
-    Stopped,
+    Cancelled,
     /// The topic was changed or removed meanwhile.
     Redefined,
 }
@@ -28,9 +30,10 @@ pub(crate) fn crawl(
     store: &Store,
     current: &dyn Fn() -> Result<TopicRow>,
     directory: &TopicDirectory,
+    cancel: &Cancel,
     observer: Observer,
 ) -> Result<Ending> {
     // In one transaction, so that a change to the topic is either used here or noticed later.
     let ledger = store.write(|| ledger::Ledger::open(store, current()?, directory))?;
-    scheduler::Scheduler::new(store, ledger)?.run(observer)
+    scheduler::Scheduler::new(store, ledger)?.run(cancel, observer)
 }

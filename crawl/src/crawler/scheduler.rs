@@ -7,6 +7,7 @@ use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
 use url::Url;
+use zici_base::Cancel;
 
 use super::Ending;
 use super::ledger::{Ledger, Verdict};
@@ -92,10 +93,11 @@ impl<'a> Scheduler<'a> {
         })
     }
 
-    pub fn run(mut self, observer: Observer) -> Result<Ending> {
+    pub fn run(mut self, cancel: &Cancel, observer: Observer) -> Result<Ending> {
         loop {
-            if observer(&self.ledger.topic.round).is_break() {
-                return Ok(Ending::Stopped);
+            observer(&self.ledger.topic.round);
+            if cancel.is_cancelled() {
+                return Ok(Ending::Cancelled);
             } else if self.store.revision(self.ledger.topic.id)? != self.ledger.topic.revision {
                 return Ok(Ending::Redefined);
             }

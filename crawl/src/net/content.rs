@@ -11,6 +11,7 @@ use zici_corpora::{HtmlMode, Page, decode, parse_page};
 
 use super::http::{PRODUCT, Response};
 use super::{listing, urls};
+use crate::time::Moment;
 use crate::topic::keywords::Matcher;
 
 const MAX_PAGE_BYTES: u64 = 10 << 20;
@@ -35,16 +36,21 @@ pub(crate) enum LinkKind {
     Redirect,
 }
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Article {
     pub title: String,
     pub text: String,
+    /// When it was first kept, and when its title or text last changed. Schema 1 knew neither.
+    pub first_seen: Option<Moment>,
+    pub changed: Option<Moment>,
 }
 
 #[derive(Default)]
 pub(crate) struct Content {
-    /// Only for a page that is on topic and lets itself be indexed.
-    pub article: Option<Article>,
+    /// Empty for what is not a page.
+    pub article: Article,
+    /// Whether it is on topic and lets itself be indexed.
+    pub is_kept: bool,
     pub links: Links,
 }
 
@@ -75,15 +81,15 @@ pub(crate) fn read(url: &Url, response: &Response, keywords: &Matcher) -> Result
     }
     let mut content = match read_listing(url, response, keywords)? {
         Some(links) => Content {
-            article: None,
             links,
+            ..Content::default()
         },
         None => read_page(url, response, keywords)?,
     };
     if forbids(response, "nofollow") {
         content.links.targets.clear();
     }
-    content.article.take_if(|_| forbids(response, "noindex"));
+    content.is_kept &= !forbids(response, "noindex");
     Ok(content)
 }
 
@@ -139,12 +145,12 @@ fn read_page(url: &Url, response: &Response, keywords: &Matcher) -> Result<Conte
         return Err(too_large(MAX_PAGE_BYTES));
     } else if !is_html {
         let text: String = decode(&response.body, response.charset()).text;
-        let article = (keywords.score(&text) > 0.0).then_some(Article {
-            title: String::new(),
-            text,
-        });
         return Ok(Content {
-            article,
+            is_kept: keywords.score(&text) > 0.0,
+            article: Article {
+                text,
+                ..Article::default()
+            },
             links: Links::default(),
         });
     }
@@ -169,10 +175,12 @@ fn read_page(url: &Url, response: &Response, keywords: &Matcher) -> Result<Conte
     );
     let is_kept = !page.noindex && is_on_topic(&page, keywords);
     Ok(Content {
-        article: is_kept.then_some(Article {
+        is_kept,
+        article: Article {
             title: page.title,
             text: page.text,
-        }),
+            ..Article::default()
+        },
         links: Links {
             kind: LinkKind::Anchor,
             targets,

@@ -5,4 +5,5 @@ pub(crate) mod content;
 pub(crate) mod http;
 pub(crate) mod listing;
 pub(crate) mod robots;
+pub(crate) mod secrets;
 pub(crate) mod urls;

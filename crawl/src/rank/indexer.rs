@@ -3,15 +3,18 @@
 //! It always builds afresh. That costs a moment beside a polite crawl, stories must be found over
 //! all pages anyway, and no kill or change of analyzer can leave the index out of step.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use url::Url;
+use zici_base::{Date, Value};
 use zici_index::{Document, IndexWriter, WriteOptions};
 
 use super::stories::Stories;
 use crate::Round;
 use crate::error::Result;
+use crate::net::content::Article;
+use crate::net::secrets::Secrets;
 use crate::net::urls;
 use crate::store::{Signals, Stage, Store, TopicRow};
 use crate::topic::keywords::Matcher;
@@ -27,7 +30,12 @@ pub(crate) fn rebuild(store: &Store, topic: &TopicRow, directory: &Path) -> Resu
         &WriteOptions::default(),
     )?;
     let matcher = Matcher::new(&topic.settings.keywords);
+    let secrets = Secrets::of(&topic.settings.seed_urls()?);
     let mut pages = store.article_urls(topic.id)?;
+    // Of one page's URLs with an old and a new credential, the one checked last stands.
+    let mut ids = HashSet::new();
+    pages.reverse();
+    pages.retain(|url| ids.insert(secrets.public_url(url)));
     pages.sort_by_cached_key(|url| (urls::site(url).to_owned(), url.clone()));
 
     let (mut stories, mut keywords) = (Stories::default(), Vec::new());
@@ -35,11 +43,17 @@ pub(crate) fn rebuild(store: &Store, topic: &TopicRow, directory: &Path) -> Resu
     for part in
         sites.flat_map(|site| site.chunks(site.len().div_ceil(site.len().div_ceil(MAX_PART))))
     {
-        let read = |url| Ok(store.article(topic.id, url)?.unwrap_or_default());
+        let read = |url| {
+            let article = store.article(topic.id, url)?.unwrap_or_default();
+            Ok(Article {
+                title: secrets.hide_values(article.title),
+                text: secrets.hide_values(article.text),
+                ..article
+            })
+        };
         let articles = part.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let documents = part.iter().map(Url::as_str).zip(&articles);
-        let documents: Vec<_> = documents
-            .map(|(url, page)| Document::new(url, &page.text).title(&page.title).url(url))
+        let documents: Vec<_> = (part.iter().zip(&articles))
+            .map(|(url, page)| document(url, page, &secrets))
             .collect();
         writer.add_all(&documents)?;
         keywords.extend(
@@ -58,7 +72,8 @@ pub(crate) fn rebuild(store: &Store, topic: &TopicRow, directory: &Path) -> Resu
     // The index goes first: a kill between the two leaves it marked stale, and it is built again.
     writer.commit()?;
     store.write(|| {
-        store.replace_signals(topic.id, pages.iter().map(Url::as_str).zip(signals))?;
+        let ids = pages.iter().map(|url| secrets.public_url(url));
+        store.replace_signals(topic.id, ids.zip(signals))?;
         store.set_round(
             topic.id,
             &Round {
@@ -68,6 +83,21 @@ pub(crate) fn rebuild(store: &Store, topic: &TopicRow, directory: &Path) -> Resu
         )?;
         store.end_indexing(topic.id, topic.changes)
     })
+}
+
+fn document<'a>(url: &'a Url, page: &'a Article, secrets: &Secrets) -> Document<'a> {
+    let id = secrets.public_url(url);
+    let mut document = (Document::new(id.clone(), &page.text)
+        .title(&page.title)
+        .url(id))
+    .field("site", Value::Keyword(urls::site(url).into()));
+    for (name, moment) in [("first_seen", page.first_seen), ("changed", page.changed)] {
+        let seconds = moment.map(|micros| micros - micros % 1_000_000);
+        if let Some(date) = seconds.and_then(|micros| Date::from_unix_micros(micros as i64)) {
+            document.fields.set(name, Value::Date(date));
+        }
+    }
+    document
 }
 
 /// `pages` are in order of site.

@@ -1,5 +1,6 @@
 //! From kept pages to ranked hits: stories, the topic's index, and searching it.
 
+mod differences;
 pub(crate) mod indexer;
 pub(crate) mod minhash;
 pub(crate) mod score;

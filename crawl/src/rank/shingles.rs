@@ -45,7 +45,7 @@ pub(super) fn shingles(text: &str) -> impl Iterator<Item = Range<usize>> {
 ///
 /// The Jaccard index charges a changed character for every shingle that it breaks, so it rates a
 /// lightly edited copy below a different story told in stock phrases. This charges it once.
-pub(super) fn overlap(a: &str, b: &str) -> f32 {
+pub(crate) fn overlap(a: &str, b: &str) -> f32 {
     let ((shared_a, all_a), (shared_b, all_b)) = (coverage(a, b), coverage(b, a));
     (shared_a + shared_b) as f32 / (all_a + all_b).max(1) as f32
 }

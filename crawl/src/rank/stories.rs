@@ -4,6 +4,7 @@
 
 use foldhash::HashSet;
 
+use super::differences::Letters;
 use super::minhash::Signature;
 use super::shingles::overlap;
 use super::template::{Sentences, Template};
@@ -16,7 +17,8 @@ const SCREEN: f32 = 0.3;
 /// Groups near-duplicate pages, a site at a time.
 #[derive(Default)]
 pub struct Stories {
-    pages: Vec<(Signature, String)>,
+    pages: Vec<(Signature, Letters)>,
+    sites: usize,
 }
 
 impl Stories {
@@ -27,13 +29,17 @@ impl Stories {
             .collect();
         let mut template = Template::new();
         pages.iter().for_each(|page| template.learn(page));
-        let texts = pages.into_iter().map(|page| template.strip(&page));
+        self.sites += 1;
+        let texts = pages
+            .into_iter()
+            .map(|page| template.strip(page, self.sites));
         self.pages
-            .extend(texts.map(|text| (Signature::of(&text), text)));
+            .extend(texts.map(|text| (Signature::of(&text.body), text)));
     }
 
     /// For each page, in the order added, the number of the first page of its story. Two pages are
-    /// one story if they are at least `threshold` alike, or are linked by such pairs.
+    /// one story if they are at least `threshold` alike and do not say different
+    /// things, or are linked by such pairs.
     pub fn group(&self, threshold: f32) -> Vec<usize> {
         let rows = if threshold < 0.7 { 2 } else { 3 };
         let mut stories = DisjointSets((0..self.pages.len()).collect());
@@ -43,8 +49,17 @@ impl Stories {
             let ((signature_a, text_a), (signature_b, text_b)) = (&self.pages[a], &self.pages[b]);
             signature_a.similarity(signature_b) >= SCREEN * threshold
                 && compared.insert((a, b))
-                && overlap(text_a, text_b) >= threshold
+                && overlap(&text_a.body, &text_b.body) >= threshold
+                && !text_a.differs_from(text_b)
         };
+        // Among many notices of one form, the buckets are too crowded to bring copies together.
+        let mut by_body: Vec<_> = (self.pages.iter().map(|(_, text)| text)).zip(0..).collect();
+        by_body.sort_by_key(|(text, _)| (&text.body, text.whole_hash));
+        for pair in by_body.windows(2) {
+            if !pair[0].0.body.is_empty() && pair[0].0.is_same(pair[1].0) {
+                stories.join(pair[0].1, pair[1].1);
+            }
+        }
         for band in 0..Signature::bands(rows) {
             let keys = self
                 .pages
@@ -164,6 +179,26 @@ mod tests {
             bulletin(12, [1720, 1655, 348]),
         ];
         assert_eq!(group(&bulletins), [0, 1, 0]);
+    }
+
+    #[test]
+    fn a_negation_or_another_subject_parts_longer_notices() {
+        let notice = |company: &str, verdict: &str| {
+            let (first, second) = (prose(1, 6), prose(2, 6));
+            let text = format!(
+                "{company}公司送检。{first}检验结论为{verdict}。{second}请联系{company}公司。"
+            );
+            vec![("通告".to_owned(), text)]
+        };
+        let mut edited = notice("星河", "合格");
+        edited[0].1 = edited[0].1.replacen("送检", "昨日送检", 1);
+        let notices = [
+            notice("星河", "合格"),
+            notice("星河", "不合格"),
+            notice("远山", "合格"),
+            edited,
+        ];
+        assert_eq!(group(&notices), [0, 1, 2, 0]);
     }
 
     #[test]

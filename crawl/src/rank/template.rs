@@ -6,6 +6,7 @@
 use foldhash::{HashMap, HashMapExt};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::differences::Letters;
 use crate::topic::keywords::fold;
 
 /// A sentence under this many titles of one site is template…
@@ -51,7 +52,7 @@ impl<const N: usize> Distinct<N> {
     }
 }
 
-/// A page as it is compared: folded, with nothing but letters and digits.
+/// A page, folded, with nothing but letters and digits.
 pub(super) struct Sentences {
     title: String,
     sentences: Vec<String>,
@@ -75,11 +76,48 @@ impl Sentences {
             .split(['\n', '。', '！', '？'])
             .flat_map(|line| line.split(". "));
         let sentences = sentences
+            .filter(|sentence| !is_credit(sentence))
             .map(letters)
             .filter(|sentence| !sentence.is_empty())
             .collect();
         Self { title, sentences }
     }
+}
+
+/// Whether it says where a text is from or who handled it, as each site does in its own words.
+fn is_credit(sentence: &str) -> bool {
+    const MAX_BYTES: usize = 180;
+    const LABELS: [&str; 12] = [
+        "来源",
+        "文章来源",
+        "本文来源",
+        "信息来源",
+        "稿件来源",
+        "作者",
+        "记者",
+        "编辑",
+        "责任编辑",
+        "责编",
+        "校对",
+        "原标题",
+    ];
+    const OPENINGS: [&str; 6] = [
+        "本文转载",
+        "本文转自",
+        "本文来自",
+        "本文由",
+        "转载自",
+        "版权所有",
+    ];
+    if sentence.len() > MAX_BYTES {
+        return false;
+    }
+    let folded = fold(sentence);
+    let words = folded.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let is_label = |label| {
+        (words.strip_prefix(label)).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    LABELS.into_iter().any(is_label) || OPENINGS.iter().any(|opening| words.starts_with(opening))
 }
 
 impl Template {
@@ -99,8 +137,8 @@ impl Template {
         }
     }
 
-    /// The page's text without the template.
-    pub fn strip(&self, page: &Sentences) -> String {
+    /// The page without the template.
+    pub fn strip(&self, page: Sentences, site: usize) -> Letters {
         let is_own = |sentence: &&str| {
             let sightings = self.0.get(&xxh3_64(sentence.as_bytes()));
             sightings.is_none_or(|seen| !seen.titles.is_full() && !seen.texts.is_full())
@@ -111,9 +149,16 @@ impl Template {
             .map(String::as_str)
             .filter(is_own)
             .collect();
-        if own.iter().flat_map(|sentence| sentence.chars()).count() < MIN_OWN_LETTERS {
-            return page.sentences.concat();
+        let (own, whole) = (own.concat(), page.sentences.concat());
+        Letters {
+            title: page.title,
+            site,
+            whole_hash: xxh3_64(whole.as_bytes()),
+            body: if own.chars().count() < MIN_OWN_LETTERS {
+                whole
+            } else {
+                own
+            },
         }
-        own.concat()
     }
 }

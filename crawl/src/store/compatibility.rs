@@ -71,6 +71,25 @@ fn version_1_is_read_whole() {
 }
 
 #[test]
+fn version_1_is_migrated_once_and_its_pages_can_be_set_aside() {
+    let dir = version_1();
+    let opened = || Home::open(&dir).unwrap().find("新能源").unwrap();
+    let (store, topic) = opened();
+    assert!(topic.index_is_stale());
+    assert_eq!(opened().1.changes, topic.changes);
+
+    let url = &store.article_urls(topic.id).unwrap()[0];
+    let text = store.article(topic.id, url).unwrap().unwrap().text;
+    store.set_aside(topic.id, url).unwrap();
+    assert_eq!(store.article_urls(topic.id).unwrap().len(), 2);
+    assert_eq!(
+        store.article_aside(topic.id, url).unwrap().unwrap().text,
+        text
+    );
+    assert!(store.answers_in_doubt(topic.id).unwrap().is_empty());
+}
+
+#[test]
 fn later_or_foreign_database_is_refused_and_left_alone() {
     let dir = version_1();
     let path = dir.path().join("topics.db");
@@ -83,7 +102,7 @@ fn later_or_foreign_database_is_refused_and_left_alone() {
         assert_eq!(fs::read(&path).unwrap(), before);
     };
     for change in [
-        "PRAGMA user_version = 2",
+        "PRAGMA user_version = 3",
         "PRAGMA user_version = 1; PRAGMA application_id = 0",
     ] {
         Connection::open(&path)

@@ -1,9 +1,11 @@
-//! The topic database, which is the one source of truth. `schema.sql` describes it.
+//! The topic database, which is the one source of truth. The `.sql` files describe it.
 //!
 //! All that a page changes is one transaction. Its WARC record is synced before that, and cut off
 //! again if the transaction never came; the index is built afterwards from what the database holds.
 //! So a kill at any moment costs only the requests then in flight.
 
+mod answers;
+mod aside;
 #[cfg(test)]
 mod compatibility;
 mod frontier;
@@ -22,12 +24,16 @@ use rusqlite::{
 };
 use serde::{Serialize, de::DeserializeOwned};
 
+use crate::directory;
 use crate::error::{CrawlError, Result};
+pub(crate) use answers::Said;
 pub(crate) use frontier::{Entry, State, UNREACHED};
 pub(crate) use signals::Signals;
 pub(crate) use topics::{Stage, TopicId, TopicRow};
 
-const SCHEMA_VERSION: i32 = 1;
+/// Each leads from the version that is its index to the next.
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("schema_2.sql")];
+const SCHEMA_VERSION: i32 = MIGRATIONS.len() as i32;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"zici");
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -35,7 +41,7 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 pub(crate) struct Store(Connection);
 
 impl Store {
-    /// Creates the database if there is none.
+    /// Creates the database if there is none, and migrates an older one.
     pub fn open(path: &Path) -> Result<Self> {
         let store = Self(Connection::open(path)?);
         store.0.busy_timeout(BUSY_TIMEOUT)?;
@@ -43,7 +49,10 @@ impl Store {
         let unknown = || CrawlError::UnknownSchema(path.to_owned());
         match store.identity() {
             Ok(Some((APPLICATION_ID, SCHEMA_VERSION))) => {}
-            Ok(None) => store.create()?,
+            Ok(None | Some((APPLICATION_ID, 1..SCHEMA_VERSION))) => {
+                directory::make_private(path)?;
+                store.migrate()?;
+            }
             Ok(Some(_)) => return Err(unknown()),
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
                 return Err(unknown());
@@ -63,7 +72,7 @@ impl Store {
         self.0.query_row(sql, [], |row| row.try_into()).optional()
     }
 
-    fn create(&self) -> Result<()> {
+    fn migrate(&self) -> Result<()> {
         // With a write-ahead log, searches never wait for the crawler. Turning it on can fail at
         // once, whatever the busy timeout, when another process is creating the database too.
         let started = Instant::now();
@@ -76,11 +85,13 @@ impl Store {
             sleep(Duration::from_millis(10));
         }
         self.write(|| {
-            if self.identity()?.is_none() {
-                self.0.execute_batch(include_str!("schema.sql"))?;
+            // Another process may have done it since the version was read.
+            let done = self.identity()?.map_or(0, |(_, version)| version);
+            for (migration, version) in MIGRATIONS.iter().zip(1..).skip(done as usize) {
+                self.0.execute_batch(migration)?;
                 self.0
                     .pragma_update(None, "application_id", APPLICATION_ID)?;
-                self.0.pragma_update(None, "user_version", SCHEMA_VERSION)?;
+                self.0.pragma_update(None, "user_version", version)?;
             }
             Ok(())
         })

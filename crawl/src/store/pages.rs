@@ -66,6 +66,11 @@ impl Store {
         .map(drop)
     }
 
+    pub(super) fn forget_validators(&self, topic: TopicId, url: &Url) -> Result<()> {
+        let sql = "UPDATE pages SET etag = NULL, last_modified = NULL WHERE topic = ? AND url = ?";
+        self.execute(sql, params![topic, url]).map(drop)
+    }
+
     /// Has filtered pages fetched in full again: a 304 would not say whether they are on topic now.
     pub fn forget_filtered_validators(&self, topic: TopicId) -> Result<()> {
         let sql = format!(

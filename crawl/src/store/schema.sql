@@ -1,4 +1,4 @@
--- The topic database, version 1. A change takes a new version, a migration and a new fixture.
+-- The topic database, version 1. A new one is made by this file and each migration after it.
 -- Moments are microseconds since the Unix epoch. A blob is JSON compressed with zstd.
 
 CREATE TABLE topics (

@@ -44,10 +44,10 @@ impl Store {
         )
     }
 
-    pub fn replace_signals<'a>(
+    pub fn replace_signals(
         &self,
         topic: TopicId,
-        pages: impl Iterator<Item = (&'a str, Signals)>,
+        pages: impl Iterator<Item = (String, Signals)>,
     ) -> Result<()> {
         self.execute("DELETE FROM signals WHERE topic = ?", [topic])?;
         for (

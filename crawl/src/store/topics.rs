@@ -122,6 +122,7 @@ impl Store {
     pub fn update_settings(&self, old: &TopicRow, settings: &Settings) -> Result<()> {
         let restart = !settings.collects_like(&old.settings);
         let reindex = settings.keywords != old.settings.keywords
+            || settings.seeds != old.settings.seeds
             || settings.similarity != old.settings.similarity;
         self.execute(
             "UPDATE topics SET settings = ?, revision = revision + 1, restart = restart OR ?, changes = changes + ? WHERE id = ?",

@@ -4,6 +4,8 @@ mod crawling;
 mod defining;
 mod freshness;
 mod interruption;
+mod keeping;
 mod news_web;
+mod privacy;
 mod ranking;
 mod support;

@@ -23,6 +23,8 @@ pub fn counts(round: &Round) -> String {
     );
     for (count, label) in [
         (round.dropped, "dropped"),
+        (round.restored, "restored"),
+        (round.held, "held as they were"),
         (round.blocked, "forbidden by robots.txt"),
         (round.skipped, "skipped"),
     ] {
@@ -101,6 +103,13 @@ pub fn status(out: &mut Stdout, topic: &TopicStatus) -> io::Result<()> {
         "index",
         format_args!("{} pages in {}", topic.documents, topic.index.display()),
     )?;
+    if topic.aside > 0 {
+        field(
+            out,
+            "aside",
+            format_args!("{} pages of earlier keywords or scopes", topic.aside),
+        )?;
+    }
     topic
         .failure
         .iter()
