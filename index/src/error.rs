@@ -42,6 +42,8 @@ pub enum IndexError {
     NotStored(String),
     #[error("document {id:?} cannot be indexed: {cause}")]
     BadDocument { id: String, cause: &'static str },
+    #[error(transparent)]
+    Field(#[from] zici_base::FieldError),
     #[error("{0}")]
     BadOption(String),
 }

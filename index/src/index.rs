@@ -10,6 +10,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use zici_analyzers::Analyzer;
+use zici_base::Schema;
 
 /// An open index. It keeps the commit that it was opened at, whatever a writer does meanwhile,
 /// and any number of threads may search it.
@@ -35,8 +36,6 @@ pub struct Stats {
     pub shards: usize,
     /// Segment files in all shards.
     pub segments: usize,
-    /// Distinct terms of each segment, added up.
-    pub terms: u64,
     /// Positions that hold a token, in titles and texts.
     pub tokens: u64,
     /// Size on disk.
@@ -45,6 +44,19 @@ pub struct Stats {
     pub stored: bool,
     /// The version of the file format.
     pub format: u32,
+    /// What its documents can be filtered, sorted and counted by.
+    pub fields: Schema,
+}
+
+/// What `zici stats` prints: [`Stats`], and what only reading the dictionaries can tell.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Overview {
+    /// What the footers tell.
+    #[serde(flatten)]
+    pub stats: Stats,
+    /// Distinct terms in titles and texts, those of deleted documents included until a merge.
+    pub terms: u64,
 }
 
 impl Index {
@@ -121,12 +133,34 @@ impl Index {
             analyzer: self.analyzer.name().to_owned(),
             shards: self.manifest.shards.len(),
             segments: self.segments.len(),
-            terms: self.segments.iter().map(IndexSegment::term_count).sum(),
             tokens: totals.text_tokens.saturating_add(totals.title_tokens),
             bytes: self.manifest.files().map(|file| file.bytes).sum::<u64>() + fixed_bytes as u64,
             stored: self.manifest.stored,
             format: self.manifest.format,
+            fields: self.schema().clone(),
         }
+    }
+
+    /// As [`stats`](Self::stats), with the terms. Of several segments it reads every dictionary.
+    pub fn overview(&self) -> Result<Overview> {
+        let mut terms = 0;
+        if let [only] = &self.segments[..] {
+            terms = only.term_count();
+        } else {
+            let segments: Vec<&IndexSegment> = self.segments.iter().collect();
+            let count = |_, _: &[_]| {
+                terms += 1;
+                Ok(ControlFlow::Continue(()))
+            };
+            merged_terms(&segments, Part::Main, |term| term, count)?;
+        }
+        let stats = self.stats();
+        Ok(Overview { stats, terms })
+    }
+
+    /// The index's fields.
+    pub fn schema(&self) -> &Schema {
+        &self.manifest.fields
     }
 
     /// The segment, by index, and the number there of the live document with this id.
@@ -146,6 +180,11 @@ impl Index {
             }
         }
         Ok(None)
+    }
+
+    /// Whether a live document has this id.
+    pub fn contains(&self, id: &str) -> Result<bool> {
+        Ok(self.locate(id)?.is_some())
     }
 
     pub(crate) fn require_store(&self, purpose: impl FnOnce() -> String) -> Result<()> {

@@ -30,9 +30,11 @@ mod bitset;
 mod build;
 mod check;
 mod codec;
+mod columns;
 mod directory;
 mod error;
 mod index;
+mod mask;
 #[doc(hidden)]
 pub mod parts;
 mod postings;
@@ -42,13 +44,14 @@ mod term;
 mod write;
 
 pub use check::{CheckReport, DamagedFile, check};
+pub use columns::{Comparison, FieldFilter};
 pub use error::IndexError;
-pub use index::{Index, Stats, StoredBatch};
+pub use index::{Index, Overview, Stats, StoredBatch};
 #[doc(hidden)]
 pub use parts::shard_of;
 pub use search::{
-    Details, Hit, Mode, QueryExplanation, QueryTerm, Results, Scoring, SearchOptions, TermScore,
-    Verdict, Weights,
+    Details, DocumentExplanation, FacetCount, Facets, Hit, Hits, Mode, Parameter, QueryExplanation,
+    QueryTerm, Results, Scoring, SearchOptions, SearchRequest, Sort, Takes, TermScore, Weights,
 };
 pub use write::{IndexWriter, Intake, Summary, WriteOptions};
-pub use zici_base::Document;
+pub use zici_base::{Declaration, Document, Field, FieldError, FieldKind, Fields, Schema, Value};

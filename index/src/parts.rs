@@ -43,6 +43,9 @@ pub fn join<'a>(manifests: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>
         if shape(&part) != shape(&whole) {
             return Err(mismatch());
         }
+        for field in part.fields.iter() {
+            whole.fields.declare(&field.clone().into())?;
+        }
         for (shard, segments) in whole
             .shards
             .iter_mut()

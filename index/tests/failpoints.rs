@@ -20,7 +20,11 @@ fn state(dir: &Path) -> Option<Vec<String>> {
             Some(
                 [
                     contents(&index).unwrap(),
-                    vec![format!("{} deleted", index.stats().deleted)],
+                    vec![format!(
+                        "{} deleted; {}",
+                        index.stats().deleted,
+                        index.schema()
+                    )],
                     vec![format!("{:?}", stored(&index))],
                 ]
                 .concat(),
@@ -78,9 +82,9 @@ fn a_failure_at_any_step_leaves_the_old_index_or_the_new() {
     let rebuild = |dir: &Path| build_at(dir, "cjk", &second, &options).map(drop);
     let add = |dir: &Path| {
         update(dir, &|writer| {
-            second[..4]
-                .iter()
-                .try_for_each(|doc| writer.add(&doc.as_document()))
+            let size = |doc: &Doc| zici_index::Value::Number(doc.text.len() as f64);
+            (second[..4].iter())
+                .try_for_each(|doc| writer.add(&doc.as_document().field("size", size(doc))))
         })
     };
     let delete = |dir: &Path| update(dir, &|writer| writer.delete("d3").map(drop));

@@ -94,7 +94,9 @@ impl From<IndexError> for Failure {
     fn from(error: IndexError) -> Self {
         match &error {
             IndexError::Io { cause, .. } => Self::os(cause, &error),
-            IndexError::BadOption(_) | IndexError::BadDocument { .. } => Self::bad_value(error),
+            IndexError::BadOption(_) | IndexError::Field(_) | IndexError::BadDocument { .. } => {
+                Self::bad_value(error)
+            }
             _ => Self::other(error),
         }
     }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
-use zici_index::{Hit, Mode, SearchOptions};
+use pyo3::types::PyList;
+use pythonize::pythonize;
+use zici_index::{Hit, Parameter, Results, Takes};
 
 use crate::analyzer::Analyzer;
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::text::{CharOffsets, list, utf8};
 use crate::threads::{on_texts, read_only};
 
@@ -19,26 +19,30 @@ const QUERIES_PER_CHUNK: usize = 256;
 #[pyclass(frozen, module = "zici._native")]
 pub struct Index(Arc<zici_index::Index>);
 
-/// Whether to search exactly, whether to require all words, how many hits, and whether with snippets.
-#[derive(FromPyObject)]
-struct Options(bool, bool, usize, bool);
+/// The name and value of each search option that is set.
+type Request = Vec<(String, String)>;
+/// The hits, and a dict of the rest of the answer.
+type Answer<'py> = (Bound<'py, PyList>, Bound<'py, PyAny>);
 
 impl Index {
     fn searcher(
         &self,
-        Options(exact, all, limit, snippets): Options,
-    ) -> impl Fn(&str) -> Result<Vec<Hit>> + Clone + Send + Sync + 'static {
-        let mut options = SearchOptions::default();
-        options.mode = if exact { Mode::Exact } else { Mode::Syntax };
-        (options.all, options.limit, options.snippets) = (all, limit, snippets);
+        request: Request,
+    ) -> Result<impl Fn(&str) -> Result<Results> + Clone + Send + Sync + 'static> {
+        let mut options = self.0.search_options();
+        for (name, value) in request {
+            let unknown = || Failure::bad_value(format_args!("no search option is named {name}"));
+            let parameter = Parameter::named(&name).ok_or_else(unknown)?;
+            parameter.set(&mut options, &value)?;
+        }
         let index = Arc::clone(&self.0);
-        move |query| {
-            let mut hits = index.search(query, &options)?.hits;
-            for hit in &mut hits {
+        Ok(move |query: &str| {
+            let mut results = index.search(query, &options)?;
+            for hit in &mut results.hits {
                 count_characters(&index, hit)?;
             }
-            Ok(hits)
-        }
+            Ok(results)
+        })
     }
 }
 
@@ -58,38 +62,46 @@ impl Index {
         Analyzer(Arc::clone(self.0.analyzer()))
     }
 
-    fn stats(&self) -> Result<String> {
-        Ok(serde_json::to_string(&self.0.stats())?)
+    /// Each search option's name, and whether it takes a `switch`, `one` value or `many`.
+    #[staticmethod]
+    fn parameters() -> Vec<(&'static str, &'static str)> {
+        let takes = |parameter: &Parameter| match parameter.takes {
+            Takes::Switch | Takes::SwitchOff => "switch",
+            Takes::One(_) => "one",
+            Takes::Many(_) => "many",
+        };
+        let all = Parameter::ALL.iter();
+        all.map(|parameter| (parameter.name, takes(parameter)))
+            .collect()
     }
 
-    /// Title, URL and text.
-    fn document(&self, py: Python<'_>, id: &str) -> Result<Option<(String, String, String)>> {
+    fn documents(&self) -> u64 {
+        self.0.stats().documents
+    }
+
+    fn stats(&self, py: Python<'_>) -> Result<String> {
+        Ok(serde_json::to_string(&py.detach(|| self.0.overview())?)?)
+    }
+
+    fn document<'py>(&self, py: Python<'py>, id: &str) -> Result<Bound<'py, PyAny>> {
         let document = py.detach(|| self.0.document(id))?;
-        Ok(document.map(|document| {
-            (
-                document.title.into(),
-                document.url.into(),
-                document.text.into(),
-            )
-        }))
+        let record = document.as_ref().map(|document| document.record());
+        Ok(pythonize(py, &record).map_err(PyErr::from)?)
     }
 
-    fn search<'py>(
-        &self,
-        query: &Bound<'py, PyAny>,
-        options: Options,
-    ) -> Result<Bound<'py, PyList>> {
-        let (py, search) = (query.py(), self.searcher(options));
+    fn search<'py>(&self, query: &Bound<'py, PyAny>, request: Request) -> Result<Answer<'py>> {
+        let (py, search) = (query.py(), self.searcher(request)?);
         let query = utf8(query, "the query")?.to_string();
-        Ok(dicts(py, read_only(py, move || search(&query))?)?)
+        Ok(answer(py, read_only(py, move || search(&query))?)?)
     }
 
     fn search_batch<'py>(
         &self,
         queries: &Bound<'py, PyAny>,
-        options: Options,
+        request: Request,
     ) -> Result<Bound<'py, PyList>> {
-        let (search, convert) = (self.searcher(options), |hits| dicts(queries.py(), hits));
+        let (search, py) = (self.searcher(request)?, queries.py());
+        let convert = |results| answer(py, results)?.into_pyobject(py);
         on_texts(queries, "queries", QUERIES_PER_CHUNK, search, convert)
     }
 }
@@ -117,26 +129,16 @@ fn count_characters(index: &zici_index::Index, hit: &mut Hit) -> Result<()> {
 struct HitDict(Hit);
 
 impl<'py> IntoPyObject<'py> for HitDict {
-    type Target = PyDict;
-    type Output = Bound<'py, PyDict>;
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        let (Self(hit), dict) = (self, PyDict::new(py));
-        dict.set_item(intern!(py, "id"), hit.id)?;
-        dict.set_item(intern!(py, "score"), hit.score)?;
-        if let Some(details) = hit.details {
-            dict.set_item(intern!(py, "title"), details.title)?;
-            dict.set_item(intern!(py, "url"), details.url)?;
-            dict.set_item(intern!(py, "snippet"), details.snippet)?;
-            dict.set_item(intern!(py, "snippet_matches"), details.snippet_matches)?;
-            dict.set_item(intern!(py, "matches"), details.matches)?;
-            dict.set_item(intern!(py, "title_matches"), details.title_matches)?;
-        }
-        Ok(dict)
+        Ok(pythonize(py, &self.0)?)
     }
 }
 
-fn dicts(py: Python<'_>, hits: Vec<Hit>) -> PyResult<Bound<'_, PyList>> {
-    list(py, hits.into_iter().map(HitDict))
+fn answer(py: Python<'_>, mut results: Results) -> PyResult<Answer<'_>> {
+    let hits = std::mem::take(&mut results.hits).into_iter().map(HitDict);
+    Ok((list(py, hits)?, pythonize(py, &results)?))
 }

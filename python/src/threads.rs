@@ -119,12 +119,12 @@ pub fn on_text<T: Send + 'static>(
 
 /// Runs `work` on each of an iterable's texts, on all cores, and lists what `convert` makes of the
 /// results. `name` stands for the iterable in exceptions.
-pub fn on_texts<'py, T: Send + 'static>(
+pub fn on_texts<'py, T: Send + 'static, R: pyo3::PyTypeInfo>(
     texts: &Bound<'py, PyAny>,
     name: &str,
     texts_per_chunk: usize,
     work: impl Fn(&str) -> Result<T> + Clone + Send + Sync + 'static,
-    convert: impl Fn(T) -> PyResult<Bound<'py, PyList>>,
+    convert: impl Fn(T) -> PyResult<Bound<'py, R>>,
 ) -> Result<Bound<'py, PyList>> {
     let py = texts.py();
     let mut texts = texts.try_iter()?.enumerate().fuse();

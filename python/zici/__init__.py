@@ -15,6 +15,7 @@ from ._evaluation import Report, compare, eval_retrieval, eval_segmentation
 from ._extract import extract, extract_html
 from ._index import Index
 from ._native import Error
+from ._search import Hits
 from ._source import InputWarning
 
 __version__: str = _native.VERSION
@@ -22,6 +23,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Analyzer",
     "Error",
+    "Hits",
     "Index",
     "InputWarning",
     "Report",
@@ -36,5 +38,5 @@ __all__ = [
 ]
 
 # Pickles and tracebacks then name `zici.Index`, whichever private module holds it in a release.
-for _public in (Analyzer, Index, InputWarning, Report, Token, lcut, lcut_batch):
+for _public in (Analyzer, Hits, Index, InputWarning, Report, Token, lcut, lcut_batch):
     _public.__module__ = __name__

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._analyzer import Analyzer, unwrap, wrap
 from ._arguments import StrPath, count, document_id, several
+from ._search import Hits, SearchOptions, hits, request
 from ._source import ReadOptions, Source, open_source, warn
 
 if TYPE_CHECKING:
@@ -100,43 +101,24 @@ class Index:
         with self._update() as target:
             return dict(json.loads(_native.merge(target)))
 
-    def search(
-        self,
-        query: str,
-        *,
-        exact: bool = False,
-        all: bool = False,
-        k: int = 10,
-        snippets: bool = True,
-    ) -> list[dict[str, Any]]:
-        """The best `k` hits, or with `k=0` every hit.
+    def search(self, query: str, **options: Unpack[SearchOptions]) -> Hits:
+        """The best `k` hits (10), or with `k=0` every hit. Options are the flags of `zici search`.
 
         In a query, `"quoted"` text must occur and a `-word` must not; `all` requires every word.
-        With `exact` the whole query must occur literally. A hit has an id and a score and, with
-        `snippets`, a title, url, snippet, snippet_matches, matches and title_matches.
+        With `exact` the whole query must occur literally. A hit has an id, a score, its fields if
+        the index has any and, unless `snippets` is false, a title, url, snippet, snippet_matches,
+        matches and title_matches. `total` and `facet` fill the list's `total` and `facets`.
         """
-        return self._inner.search(query, _search_options(exact, all, k, snippets))
+        return hits(self._inner.search(query, request(options)))
 
-    def search_batch(
-        self,
-        queries: Iterable[str],
-        *,
-        exact: bool = False,
-        all: bool = False,
-        k: int = 10,
-        snippets: bool = True,
-    ) -> list[list[dict[str, Any]]]:
+    def search_batch(self, queries: Iterable[str], **options: Unpack[SearchOptions]) -> list[Hits]:
         """The hits of each query, found on all cores and without the GIL."""
-        options = _search_options(exact, all, k, snippets)
-        return self._inner.search_batch(several(queries, "queries"), options)
+        answers = self._inner.search_batch(several(queries, "queries"), request(options))
+        return [hits(answer) for answer in answers]
 
-    def get(self, id: str | int) -> dict[str, str] | None:
-        """The stored id, title, url and text of a document, or None if there is no such id."""
-        id = document_id(id)
-        if (fields := self._inner.document(id)) is None:
-            return None
-        title, url, text = fields
-        return {"id": id, "title": title, "url": url, "text": text}
+    def get(self, id: str | int) -> dict[str, Any] | None:
+        """A document's id, title, url and text, and any rest and fields; None for an unknown id."""
+        return self._inner.document(document_id(id))
 
     def stats(self) -> dict[str, Any]:
         """What `zici stats --json` prints."""
@@ -148,7 +130,7 @@ class Index:
         return wrap(self._inner.analyzer())
 
     def __len__(self) -> int:
-        return int(self.stats()["documents"])
+        return self._inner.documents()
 
     def __repr__(self) -> str:
         return f"zici.Index({self._path!r})"
@@ -162,10 +144,6 @@ class Index:
     ) -> Iterator[_native.Target]:
         yield _native.Target(self._path, *_resources(threads, memory))
         self._inner = _native.Index(self._path)
-
-
-def _search_options(exact: bool, all: bool, k: int, snippets: bool) -> tuple[bool, bool, int, bool]:
-    return bool(exact), bool(all), count(k, "k"), bool(snippets)
 
 
 def _resources(threads: int | None, memory: int | None) -> tuple[int | None, int | None]:

@@ -1,6 +1,9 @@
 //! The JSON routes, under `/api/`.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
+use zici_index::Parameter;
 
 use crate::Source;
 use crate::analysis::{self, Analysis, MAX_TEXT_CHARS};
@@ -8,17 +11,40 @@ use crate::language::Language;
 use crate::params::Params;
 use crate::problem::Problem;
 use crate::reply::Reply;
-use crate::search::{MAX_HITS, MAX_OFFSET, Search};
+use crate::search::{MAX_HITS, Search};
 use crate::source::Collection;
+
+/// Any route takes these.
+const COMMON: [&str; 2] = ["topic", "lang"];
 
 pub(crate) fn answer(source: &Source, endpoint: &str, params: &Params) -> Result<Reply, Problem> {
     match endpoint {
         "search" => search(source, params),
         "document" => document(source, params),
         "analyze" => analyze(source, params),
-        "status" => Reply::json(&source.status()?),
+        "status" => reply(&source.status()?, params, &[]),
         _ => Err(Problem::NoSuchPage),
     }
+}
+
+/// The answer, with a warning for each parameter that is not `known`: a misspelt one would
+/// otherwise pass for a search with that option.
+fn reply(answer: &impl Serialize, params: &Params, known: &[&str]) -> Result<Reply, Problem> {
+    #[derive(Serialize)]
+    struct Warned<'a, T> {
+        #[serde(flatten)]
+        answer: &'a T,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        warnings: Vec<String>,
+    }
+    let names: BTreeSet<&str> = params.iter().map(|(name, _)| name).collect();
+    let unknown = names
+        .iter()
+        .filter(|name| !known.contains(name) && !COMMON.contains(name));
+    let warnings =
+        unknown.map(|name| format!("the parameter {name:?} is unknown, and was ignored"));
+    let warnings = warnings.collect();
+    Reply::json(&Warned { answer, warnings })
 }
 
 pub(crate) fn refuse(problem: &Problem) -> Result<Reply, Problem> {
@@ -36,20 +62,15 @@ fn collection(source: &Source, params: &Params) -> Result<Collection, Problem> {
 
 fn search(source: &Source, params: &Params) -> Result<Reply, Problem> {
     params.require("q")?;
-    let mut search = Search::read(params)?;
-    search.offset = params.number("offset", 0..=MAX_OFFSET)?.unwrap_or(0);
-    search.options.snippets = params.switch("snippets")?.unwrap_or(true);
-    search.options.explain = params.switch("explain")?.unwrap_or(false);
     let collection = collection(source, params)?;
-    search.options.limit = match params.number("k", 0..=MAX_HITS)? {
-        // 0 means every hit, so a cut-off list would be a wrong answer.
-        Some(0) if collection.count(&search, MAX_HITS + 1)? > MAX_HITS => {
-            return Err(Problem::TooManyHits(MAX_HITS));
-        }
-        Some(0) => MAX_HITS,
-        limit => limit.unwrap_or(search.options.limit),
-    };
-    Reply::json(&collection.search(&search)?)
+    let search = Search::read(params, &*collection.index()?)?;
+    // A cut-off list would be a wrong answer.
+    if search.wants_all && collection.count(&search, MAX_HITS + 1)? > MAX_HITS {
+        return Err(Problem::TooManyHits(MAX_HITS));
+    }
+    let options = Parameter::ALL.iter().map(|parameter| parameter.name);
+    let known: Vec<&str> = options.chain(["q", "collapse"]).collect();
+    reply(&collection.search(&search)?, params, &known)
 }
 
 fn document(source: &Source, params: &Params) -> Result<Reply, Problem> {
@@ -57,7 +78,7 @@ fn document(source: &Source, params: &Params) -> Result<Reply, Problem> {
     let id = params.get("id").unwrap_or_default();
     let document = collection(source, params)?.index()?.document(id)?;
     let document = document.ok_or_else(|| Problem::NoSuchDocument(id.to_owned()))?;
-    Reply::json(&document.record())
+    reply(&document.record(), params, &["id"])
 }
 
 fn analyze(source: &Source, params: &Params) -> Result<Reply, Problem> {
@@ -67,5 +88,5 @@ fn analyze(source: &Source, params: &Params) -> Result<Reply, Problem> {
     }
     params.require("text")?;
     let analyzers = analysis::analyze(source, params, params.text("text", MAX_TEXT_CHARS)?)?;
-    Reply::json(&Analyzed { analyzers })
+    reply(&Analyzed { analyzers }, params, &["text", "analyzer"])
 }

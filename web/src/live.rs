@@ -1,13 +1,14 @@
 //! An index that follows its directory from commit to commit.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use zici_index::{Index, IndexError};
+use zici_index::{Index, IndexError, Overview};
 
 pub(crate) struct LiveIndex {
     dir: PathBuf,
     latest: Mutex<Arc<Index>>,
+    overview: Mutex<Option<(Weak<Index>, Overview)>>,
 }
 
 /// The commit to answer from.
@@ -22,7 +23,19 @@ impl LiveIndex {
         Ok(Self {
             dir: dir.to_owned(),
             latest: Mutex::new(Arc::new(Index::open(dir)?)),
+            overview: Mutex::default(),
         })
+    }
+
+    /// Counting terms may read every dictionary, so it is done once for each commit.
+    pub fn overview(&self, index: &Arc<Index>) -> Result<Overview, IndexError> {
+        let mut known = self.overview.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = Arc::downgrade(index);
+        let current = match known.take().filter(|(of, _)| of.ptr_eq(&own)) {
+            Some(current) => current,
+            None => (own, index.overview()?),
+        };
+        Ok(known.insert(current).1.clone())
     }
 
     /// Costs one read of the manifest, unless there is a new commit. While the directory is

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use percent_encoding::percent_decode_str;
+use zici_index::Parameter;
 
 use crate::problem::Problem;
 
@@ -36,6 +37,14 @@ impl Params {
         Some(value).filter(|value| !value.is_empty())
     }
 
+    /// Every value given that is not empty.
+    pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let given = self.iter().filter(move |(given, _)| *given == name);
+        given
+            .map(|(_, value)| value)
+            .filter(|value| !value.is_empty())
+    }
+
     /// A text of at most `max_chars` characters; empty if it was not given.
     pub fn text(&self, name: &'static str, max_chars: usize) -> Result<&str, Problem> {
         let text = self.get(name).unwrap_or_default();
@@ -52,11 +61,7 @@ impl Params {
     }
 
     pub fn switch(&self, name: &'static str) -> Result<Option<bool>, Problem> {
-        let parse = |value: &str| match value.to_ascii_lowercase().as_str() {
-            "1" | "true" | "on" | "yes" => Ok(true),
-            "0" | "false" | "off" | "no" => Ok(false),
-            _ => Err(Problem::NotASwitch(name)),
-        };
+        let parse = |value| Parameter::switch(value).ok_or(Problem::NotASwitch(name));
         self.get(name).map(parse).transpose()
     }
 

@@ -32,6 +32,12 @@ pub(crate) enum Problem {
         name: &'static str,
         range: RangeInclusive<usize>,
     },
+    TooOften {
+        name: &'static str,
+        max: usize,
+    },
+    /// A search option that the index refuses, in its words.
+    BadOption(String),
     TooManyConditions(usize),
     TooManyHits(usize),
     NotStored,
@@ -113,6 +119,11 @@ impl Problem {
                     "The parameter {name} must be a whole number from {min} to {max}."
                 )
             }
+            Self::TooOften { name, max } => say!(
+                "参数 {name} 最多只能出现 {max} 次。",
+                "The parameter {name} may be given at most {max} times."
+            ),
+            Self::BadOption(cause) => say!("搜索条件有误：{cause}", "{cause}"),
             Self::TooManyConditions(max) => say!(
                 "引号和排除词合计超过了 {max} 处；请去掉一些，或改用精确匹配。",
                 "The query has over {max} quoted parts and exclusions; remove some, or use exact match."
@@ -149,6 +160,7 @@ impl From<IndexError> for Problem {
     fn from(error: IndexError) -> Self {
         match error {
             IndexError::NotStored(_) => Self::NotStored,
+            IndexError::BadOption(_) | IndexError::Field(_) => Self::BadOption(error.to_string()),
             other => Self::failed(other),
         }
     }

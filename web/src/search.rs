@@ -1,8 +1,6 @@
 //! A search as a request states it, and the limits on its work.
 
-use std::time::Instant;
-
-use zici_index::{Index, IndexError, Mode, Results, SearchOptions};
+use zici_index::{Index, Mode, Parameter, SearchOptions, Takes};
 
 use crate::params::Params;
 use crate::problem::Problem;
@@ -10,27 +8,55 @@ use crate::problem::Problem;
 const MAX_QUERY_CHARS: usize = 1000;
 /// Quoted parts and excluded words. One of punctuation has no postings, and costs a scan of the text.
 const MAX_CONDITIONS: usize = 20;
+/// Each of them is a pass over a column.
+const MAX_FILTERS: usize = 100;
+const MAX_FACETS: usize = 20;
 pub(crate) const MAX_HITS: usize = 1000;
 pub(crate) const MAX_OFFSET: usize = 10_000;
 
 #[derive(Clone)]
 pub(crate) struct Search<'a> {
     pub query: &'a str,
-    /// Its `limit` counts from `offset`, and is never 0.
+    /// Its `limit` is never 0.
     pub options: SearchOptions,
-    pub offset: usize,
+    /// Whether `k=0` asked for every hit.
+    pub wants_all: bool,
     /// Whether a topic's near-duplicates show as one hit.
     pub collapse: bool,
 }
 
 impl<'a> Search<'a> {
-    /// The first ten hits for `q`, under the switches `exact`, `all` and `collapse`.
-    pub fn read(params: &'a Params) -> Result<Self, Problem> {
-        let mut options = SearchOptions::default();
-        if params.switch("exact")? == Some(true) {
-            options.mode = Mode::Exact;
+    /// The search of this index that `q`, `collapse` and the search options ask for.
+    pub fn read(params: &'a Params, index: &Index) -> Result<Self, Problem> {
+        params.number("k", 0..=MAX_HITS)?;
+        params.number("offset", 0..=MAX_OFFSET)?;
+        params.number("facet_limit", 1..=MAX_HITS)?;
+        let mut options = index.search_options();
+        for parameter in Parameter::ALL {
+            let name = parameter.name;
+            if matches!(parameter.takes, Takes::Switch | Takes::SwitchOff) {
+                params.switch(name)?;
+            }
+            let values: Vec<&str> = match parameter.takes {
+                Takes::Many(_) => params.all(name).collect(),
+                _ => params.get(name).into_iter().collect(),
+            };
+            for value in values {
+                parameter.set(&mut options, value)?;
+            }
         }
-        options.all = params.switch("all")?.unwrap_or(false);
+        for (name, given, max) in [
+            ("filter", options.filters.len(), MAX_FILTERS),
+            ("facet", options.facets.len(), MAX_FACETS),
+        ] {
+            if given > max {
+                return Err(Problem::TooOften { name, max });
+            }
+        }
+        let wants_all = options.limit == 0;
+        if wants_all {
+            options.limit = MAX_HITS;
+        }
         let query = params.text("q", MAX_QUERY_CHARS)?;
         if options.mode != Mode::Exact && conditions(query) > MAX_CONDITIONS {
             return Err(Problem::TooManyConditions(MAX_CONDITIONS));
@@ -38,29 +64,13 @@ impl<'a> Search<'a> {
         Ok(Self {
             query,
             options,
-            offset: 0,
+            wants_all,
             collapse: params.switch("collapse")?.unwrap_or(true),
         })
     }
 
     pub fn is_exact(&self) -> bool {
         self.options.mode == Mode::Exact
-    }
-
-    /// Only the hits from `offset` on pay for snippets.
-    pub fn run_on(&self, index: &Index) -> Result<Results, IndexError> {
-        if self.offset == 0 {
-            return index.search(self.query, &self.options);
-        }
-        let started = Instant::now();
-        let mut ranking = self.options.clone();
-        ranking.limit += self.offset;
-        ranking.snippets = false;
-        let mut results = index.search(self.query, &ranking)?;
-        results.hits.drain(..self.offset.min(results.hits.len()));
-        index.describe(self.query, &self.options, &mut results.hits)?;
-        results.micros = started.elapsed().as_secs_f64() * 1e6;
-        Ok(results)
     }
 
     /// The same search for ids and scores alone, which reads no stored text.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use zici_analyzers::Analyzer;
 use zici_crawl::{Home, TopicResults, TopicSearchOptions, TopicSearcher, TopicStatus};
-use zici_index::{Hit, Index, Results, Stats};
+use zici_index::{Hit, Index, Overview, Results};
 
 use crate::ServeError;
 use crate::live::LiveIndex;
@@ -41,7 +41,7 @@ pub(crate) enum Found {
 pub(crate) enum Status {
     Index {
         #[serde(flatten)]
-        stats: Stats,
+        overview: Overview,
         /// Why an older commit is being served.
         stale: Option<String>,
     },
@@ -95,7 +95,7 @@ impl Source {
             Kind::Index(live) => {
                 let snapshot = live.snapshot();
                 Status::Index {
-                    stats: snapshot.index.stats(),
+                    overview: live.overview(&snapshot.index)?,
                     stale: snapshot.stale.map(|error| error.to_string()),
                 }
             }
@@ -116,11 +116,10 @@ impl Collection {
 
     pub fn search(&self, search: &Search<'_>) -> Result<Found, Problem> {
         Ok(match self {
-            Self::Index(index) => Found::Index(search.run_on(index)?),
+            Self::Index(index) => Found::Index(index.search(search.query, &search.options)?),
             Self::Topic(searcher) => {
                 let mut topic_options = TopicSearchOptions::default();
                 topic_options.collapse = search.collapse;
-                topic_options.offset = search.offset;
                 Found::Topic(searcher.search(search.query, &search.options, &topic_options)?)
             }
         })

@@ -24,11 +24,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut writer = IndexWriter::open(&args.dir, &args.resources.options())?;
     writer.merge_all();
     writer.commit()?;
-    let stats = Index::open(&args.dir)?.stats();
+    let overview = Index::open(&args.dir)?.overview()?;
+    let stats = &overview.stats;
     let plain = format!(
         "{} in {}",
         counted(stats.documents, "document"),
         counted(stats.segments, "segment")
     );
-    writing::print_result(args.json, &stats, plain)
+    writing::print_result(args.json, &overview, plain)
 }

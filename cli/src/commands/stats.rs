@@ -21,23 +21,29 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let stats = Index::open(&args.dir)?.stats();
+    let overview = Index::open(&args.dir)?.overview()?;
+    let stats = &overview.stats;
+    let fields = match stats.fields.is_empty() {
+        true => "none".to_owned(),
+        false => printable(&stats.fields.to_string()).into(),
+    };
     let rows = [
         ("documents", stats.documents.to_string()),
         ("deleted", stats.deleted.to_string()),
         ("analyzer", printable(&stats.analyzer).into()),
         ("shards", stats.shards.to_string()),
         ("segments", stats.segments.to_string()),
-        ("terms", stats.terms.to_string()),
+        ("terms", overview.terms.to_string()),
         ("tokens", stats.tokens.to_string()),
         ("size", DecimalBytes(stats.bytes).to_string()),
         (
             "text",
             if stats.stored { "stored" } else { "not stored" }.into(),
         ),
+        ("fields", fields),
     ];
     let plain = rows
         .map(|(name, value)| format!("{name:10} {value}"))
         .join("\n");
-    writing::print_result(args.json, &stats, plain)
+    writing::print_result(args.json, &overview, plain)
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde::Serialize;
-use zici_index::{Hit, Index, QueryExplanation, SearchOptions};
+use zici_index::{Hit, Index, Results, SearchOptions};
 
 use super::score;
 use crate::error::{CrawlError, Result};
@@ -18,35 +18,17 @@ use crate::{Home, Terms};
 pub struct TopicSearchOptions {
     /// Show a story once, by its highest-scoring copy. On by default.
     pub collapse: bool,
-    /// Leave out this many of the best hits, for paging.
-    pub offset: usize,
 }
 
 impl Default for TopicSearchOptions {
     fn default() -> Self {
-        Self {
-            collapse: true,
-            offset: 0,
-        }
+        Self { collapse: true }
     }
 }
 
-/// The answer to a query. It serializes to the command line's JSON.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct TopicResults {
-    /// The query as given.
-    pub query: String,
-    /// Microseconds from receiving the query to having the hits.
-    pub micros: f64,
-    /// How many hits there are on all pages of results.
-    pub total: usize,
-    /// Best first.
-    pub hits: Vec<TopicHit>,
-    /// How the query was analysed, if that was asked for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<QueryExplanation>,
-}
+/// The answer to a query. Its `total` is always there, and counts a collapsed story once. Its
+/// facets count every matching page.
+pub type TopicResults = Results<Vec<TopicHit>>;
 
 /// A page that matches.
 #[derive(Debug, Serialize)]
@@ -121,7 +103,8 @@ impl TopicSearcher {
     ) -> Result<TopicResults> {
         let (snapshot, weights) = self.snapshot()?;
         let started = Instant::now();
-        let mut candidates = snapshot.rank(query, options, weights)?;
+        let mut results = snapshot.rank(query, options, weights)?;
+        let mut candidates = std::mem::take(&mut results.hits);
         if topic_options.collapse {
             let mut seen = HashSet::new();
             candidates.retain(|candidate| {
@@ -138,7 +121,7 @@ impl TopicSearcher {
         };
         let shown: Vec<Candidate> = candidates
             .into_iter()
-            .skip(topic_options.offset)
+            .skip(options.offset)
             .take(limit)
             .collect();
 
@@ -163,15 +146,14 @@ impl TopicSearcher {
             }
         };
         let hits = hits.into_iter().zip(shown).map(finish).collect();
-        let explanation = snapshot.explain(query, options)?;
-        let micros = started.elapsed().as_nanos() as f64 / 1e3;
-        Ok(TopicResults {
-            query: query.to_owned(),
-            micros,
-            total,
-            hits,
-            explanation,
-        })
+        if options.explain {
+            let mut one_hit = options.clone();
+            (one_hit.limit, one_hit.snippets) = (1, false);
+            results.explanation = snapshot.index.search(query, &one_hit)?.explanation;
+        }
+        results.total = Some(total as u64);
+        results.micros = started.elapsed().as_nanos() as f64 / 1e3;
+        Ok(results.map_hits(|_| hits))
     }
 
     /// The topic's latest index, for its stored pages, analyzer and statistics.
@@ -203,18 +185,15 @@ impl TopicSearcher {
 }
 
 impl Snapshot {
-    fn explain(&self, query: &str, options: &SearchOptions) -> Result<Option<QueryExplanation>> {
-        if !options.explain {
-            return Ok(None);
-        }
-        let mut one_hit = options.clone();
-        (one_hit.limit, one_hit.snippets) = (1, false);
-        Ok(self.index.search(query, &one_hit)?.explanation)
-    }
-
-    fn rank(&self, query: &str, options: &SearchOptions, weights: Terms) -> Result<Vec<Candidate>> {
+    fn rank(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        weights: Terms,
+    ) -> Result<Results<Vec<Candidate>>> {
         let mut every_hit = options.clone();
-        (every_hit.limit, every_hit.snippets, every_hit.explain) = (0, false, false);
+        (every_hit.limit, every_hit.offset) = (0, 0);
+        (every_hit.snippets, every_hit.explain) = (false, false);
         let candidate = |hit: Hit| {
             // A page has no signals in the instant between the index's commit and theirs.
             let signals = self.signals.get(&hit.id).copied();
@@ -223,21 +202,23 @@ impl Snapshot {
                 .unwrap_or_default();
             Candidate { hit, signals, lift }
         };
-        let mut candidates: Vec<_> = self
-            .index
-            .search(query, &every_hit)?
-            .hits
-            .into_iter()
-            .map(candidate)
-            .collect();
-        // An exact match inside a word has a text score of 0; the lift then still orders the hits.
-        candidates.sort_unstable_by(|a, b| {
-            let by_lift = || b.lift.sum().total_cmp(&a.lift.sum());
-            b.score()
-                .total_cmp(&a.score())
-                .then_with(by_lift)
-                .then_with(|| a.hit.id.cmp(&b.hit.id))
-        });
-        Ok(candidates)
+        let results = self.index.search(query, &every_hit)?;
+        let mut results = results.map_hits(|hits| Vec::from_iter(hits.into_iter().map(candidate)));
+        // A sort by a field leaves only its ties to the score.
+        let ties = |a: &Candidate, b: &Candidate| {
+            (options.sort.as_ref())
+                .is_none_or(|sort| sort.ties(self.index.schema(), &a.hit, &b.hit))
+        };
+        for tied in results.hits.chunk_by_mut(ties) {
+            // An exact match inside a word has a text score of 0; the lift then still orders the hits.
+            tied.sort_unstable_by(|a, b| {
+                let by_lift = || b.lift.sum().total_cmp(&a.lift.sum());
+                b.score()
+                    .total_cmp(&a.score())
+                    .then_with(by_lift)
+                    .then_with(|| a.hit.id.cmp(&b.hit.id))
+            });
+        }
+        Ok(results)
     }
 }

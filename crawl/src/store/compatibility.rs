@@ -67,7 +67,7 @@ fn version_1_is_read_whole() {
     let results = searcher
         .search("固态电池", &Default::default(), &Default::default())
         .unwrap();
-    assert_eq!((results.total, results.hits[0].copies), (1, 2));
+    assert_eq!((results.total, results.hits[0].copies), (Some(1), 2));
 }
 
 #[test]

@@ -71,9 +71,9 @@ impl ShardBuffer {
             (DocumentTable::default(), vec![], vec![], vec![]);
         for chunk in &mut chunks {
             first_docs.push(table.len());
-            std::mem::take(&mut chunk.table)
-                .rows()
-                .for_each(|row| table.push(row));
+            let own = std::mem::take(&mut chunk.table);
+            table.columns.append(table.len(), &own.columns);
+            own.rows().for_each(|row| table.push(row));
             sequence.append(&mut chunk.sequence);
             store.append(&mut chunk.store);
         }

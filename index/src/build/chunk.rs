@@ -87,6 +87,7 @@ impl ChunkBuilder {
             title_tokens,
             has_rest: !document.rest.is_empty(),
         });
+        self.table.columns.push(doc, &document.fields);
         self.sequence.push(sequence);
         Ok(())
     }

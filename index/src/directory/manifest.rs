@@ -4,6 +4,7 @@ use super::files::{self, FileEntry, MANIFEST, MARKER};
 use crate::error::{Blame, Damage, IndexError, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
+use zici_base::Schema;
 
 /// The format of the manifests and segments that this code writes.
 pub(crate) const FORMAT: u32 = 2;
@@ -17,6 +18,8 @@ pub(crate) struct Manifest {
     pub analyzer: FileEntry,
     pub stored: bool,
     pub shards: Vec<Vec<SegmentEntry>>,
+    #[serde(default, skip_serializing_if = "Schema::is_empty")]
+    pub fields: Schema,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

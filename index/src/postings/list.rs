@@ -7,6 +7,7 @@ use super::{Columns, Frequency, IN_TEXT, Places, kind};
 use crate::codec::Input;
 use crate::codec::packing::{RUN, SLACK};
 use crate::error::{Decoded, ensure};
+use crate::mask::DocMask;
 use std::ops::Range;
 
 /// With more documents than this, each list prefetches for itself when its turn comes.
@@ -138,6 +139,16 @@ impl<'a> List<'a> {
             Form::Blocks => self.blocks()?.documents()?,
             Form::Direct => self.direct()?.documents(),
         })
+    }
+
+    /// Adds every document to the mask. A damaged list may set a bit past the last document's.
+    pub fn mark(&self, mask: &mut DocMask) -> Decoded<()> {
+        if !(self.is_direct() && self.direct()?.add_bitmap_to(mask.words_mut())) {
+            self.documents()?
+                .into_iter()
+                .for_each(|doc| mask.insert(doc));
+        }
+        Ok(())
     }
 
     /// Visits every document with its position gaps, which are empty if the list keeps none.

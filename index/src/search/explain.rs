@@ -1,6 +1,7 @@
 //! Why did a document score as it did, or not match at all?
 
-use super::{Query, QueryExplanation, QueryTerm, TermScore, Verdict};
+use super::query::Query;
+use super::{DocumentExplanation, QueryExplanation, QueryTerm, TermScore};
 use crate::error::{Blame, Decoded, Result};
 
 impl Query<'_> {
@@ -52,13 +53,14 @@ impl Query<'_> {
         Ok(scores)
     }
 
-    pub(super) fn verdict(&self, id: &str) -> Result<Verdict> {
-        let (mut reasons, mut terms, mut missing_terms) = (Vec::new(), Vec::new(), Vec::new());
-        let rank = self
-            .best(0)?
-            .iter()
-            .position(|hit| hit.id() == id.as_bytes())
-            .map(|above| above + 1);
+    /// Given its rank, if it is a hit, and the reasons that the query has no part in.
+    pub(super) fn explain_document(
+        &self,
+        id: &str,
+        rank: Option<usize>,
+        mut reasons: Vec<String>,
+    ) -> Result<DocumentExplanation> {
+        let (mut terms, mut missing_terms) = (Vec::new(), Vec::new());
         if let Some((segment, doc)) = self.index.locate(id)? {
             let path = &self.index.segments[segment].path;
             terms = self.term_scores(segment, doc).blame(path)?;
@@ -102,7 +104,7 @@ impl Query<'_> {
         } else {
             reasons.push("the index has no document with this id".into());
         }
-        Ok(Verdict {
+        Ok(DocumentExplanation {
             id: id.into(),
             matched: rank.is_some(),
             rank,

@@ -1,75 +1,110 @@
-//! From a query to hits: plan it, rank each segment into one list of the best, then describe those.
+//! From a query to hits: plan it, collect what is asked for from each segment, then describe the
+//! hits that are shown.
 
 mod candidates;
+mod collect;
 mod condition;
 mod explain;
 mod filter;
 mod highlight;
+mod hits;
 mod matcher;
 mod options;
 mod plan;
+mod query;
 mod rank;
+mod request;
 mod results;
 mod scoring;
 mod snippet;
 mod syntax;
 mod top;
 
-pub use options::{Mode, Scoring, SearchOptions, Weights};
-pub use results::{Details, Hit, QueryExplanation, QueryTerm, Results, TermScore, Verdict};
+pub use hits::Hits;
+pub use options::{Mode, Scoring, SearchOptions, Sort, Weights};
+pub use request::{Parameter, SearchRequest, Takes};
+pub use results::{
+    Details, DocumentExplanation, FacetCount, Facets, Hit, QueryExplanation, QueryTerm, Results,
+    TermScore,
+};
 
-use crate::Index;
-use crate::codec::prefetch;
-use crate::error::{Blame, Decoded, Result};
-use crate::segment::{StoreReader, as_text};
-use crate::term::Term;
-use condition::Condition;
-use filter::Filter;
+use crate::columns::FieldTests;
+use crate::error::{Blame, IndexError, Result};
+use crate::segment::StoreReader;
+use crate::{Document, Index};
+use collect::{Collected, Scope};
 use highlight::Highlighter;
-use matcher::Matcher;
 use plan::Plan;
-use rank::Ranker;
-use scoring::Scorer;
+use query::Query;
 use std::time::Instant;
-use top::{Ranked, Top};
 
 /// As many as a short query needs cost no allocation.
 type Few<T> = smallvec::SmallVec<[T; 16]>;
 
 impl Index {
+    /// The options that a search of this index has unless it sets others.
+    pub fn search_options(&self) -> SearchOptions {
+        SearchOptions::default()
+    }
+
     /// The best hits for a query. They do not depend on how the index is sharded or was built.
     pub fn search(&self, query: &str, options: &SearchOptions) -> Result<Results> {
         let started = Instant::now();
-        self.prepare(query, options, |prepared| {
-            let best = prepared.best(options.limit)?;
-            // Locate every id before reading any, so that the waits for memory overlap.
-            let mut ids = Few::new();
-            for Ranked { segment, doc, .. } in &best {
-                let id = segment.id(*doc).blame(&segment.path)?;
-                prefetch(id, 1);
-                ids.push(id);
-            }
-            let mut hits = Vec::with_capacity(best.len());
-            for (hit, id) in best.iter().zip(ids) {
-                hits.push(Hit {
-                    id: as_text(id).blame(&hit.segment.path)?.to_owned(),
-                    score: hit.score,
-                    details: None,
-                    explanation: None,
-                });
-            }
-            prepared.describe(
-                options,
-                best.iter().map(|hit| (hit.number, hit.doc)).zip(&mut hits),
-            )?;
-            let explanation = options.explain.then(|| prepared.explanation());
-            Ok(Results {
-                query: query.into(),
-                hits,
-                explanation,
-                micros: started.elapsed().as_nanos() as f64 / 1e3,
-            })
+        self.prepare(query, options, |scope| {
+            let collected = scope.collect(options)?;
+            let hits = scope.query.hits(options, &collected.hits)?;
+            Ok(scope.results(query, options, &collected, hits, started))
         })
+    }
+
+    /// As [`search`](Self::search), with hits that are described as `read` takes them. Until
+    /// then each costs 24 bytes.
+    pub fn stream<T, E: From<IndexError>>(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        read: impl FnOnce(Results<Hits<'_>>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let started = Instant::now();
+        self.prepare(query, options, |scope| {
+            let collected = scope.collect(options)?;
+            let hits = Hits::new(scope.query, options, &collected.hits)?;
+            Ok(read(
+                scope.results(query, options, &collected, hits, started),
+            ))
+        })?
+    }
+
+    /// Visits every matching document in stored order, unranked; a blank query matches all that
+    /// pass the filters. With `snippets`, the details hold every occurrence in the document.
+    pub fn for_each_match<E: From<IndexError>>(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        mut visit: impl FnMut(&Document<'_>, Option<Details>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.require_store(|| "reading the matching documents".into())?;
+        let mut options = options.clone();
+        options.total = true;
+        self.prepare(query, &options, |scope| {
+            let highlighter =
+                (options.snippets).then(|| Highlighter::new(self, scope.query.plan, options.mode));
+            for (number, segment) in self.segments.iter().enumerate() {
+                let mut reader = StoreReader::new(segment);
+                for doc in scope.matches(number).blame(&segment.path)?.iter() {
+                    let stored = highlighter
+                        .as_ref()
+                        .map(|own| reader.get(doc).map(|text| own.details(text)));
+                    let details = stored.transpose().blame(&segment.path)?;
+                    let document = reader.document(doc).blame(&segment.path)?;
+                    if let Err(error) = visit(&document, details) {
+                        return Ok(Err(error));
+                    }
+                }
+                segment.release();
+            }
+            Ok(Ok(()))
+        })?
     }
 
     /// Gives hits that were found without them the snippets and explanations that `options` asks
@@ -77,153 +112,72 @@ impl Index {
     pub fn describe(&self, query: &str, options: &SearchOptions, hits: &mut [Hit]) -> Result<()> {
         let mut located = Vec::new();
         for hit in hits {
-            located.extend(self.locate(&hit.id)?.map(|place| (place, hit)));
+            located.extend(self.locate(&hit.id)?.map(|address| (address, hit)));
         }
-        self.prepare(query, options, |prepared| {
-            prepared.describe(options, located.into_iter())
+        self.prepare(query, options, |scope| {
+            scope.query.describe(options, located.into_iter())
         })
     }
 
     /// Says why the document with this id does or does not match.
-    pub fn explain_id(&self, query: &str, options: &SearchOptions, id: &str) -> Result<Verdict> {
-        self.prepare(query, options, |prepared| prepared.verdict(id))
+    pub fn explain_id(
+        &self,
+        query: &str,
+        options: &SearchOptions,
+        id: &str,
+    ) -> Result<DocumentExplanation> {
+        let mut every_hit = options.clone();
+        (every_hit.limit, every_hit.offset) = (0, 0);
+        self.prepare(query, options, |scope| {
+            let hits = scope.collect(&every_hit)?.hits;
+            let above = hits.iter().position(|hit| hit.id() == id.as_bytes());
+            let failed = match self.locate(id)? {
+                Some((number, doc)) => {
+                    let segment = &self.segments[number];
+                    scope.filters.failed_by(segment, doc).blame(&segment.path)?
+                }
+                None => Vec::new(),
+            };
+            (scope.query).explain_document(id, above.map(|above| above + 1), failed)
+        })
     }
 
     fn prepare<T>(
         &self,
         query: &str,
         options: &SearchOptions,
-        run: impl FnOnce(&Query<'_>) -> Result<T>,
+        run: impl FnOnce(&Scope<'_>) -> Result<T>,
     ) -> Result<T> {
         let plan = Plan::new(self, query, options)?;
-        run(&Query {
-            index: self,
-            plan: &plan,
-            scorer: Scorer::new(self, &plan, options)?,
+        run(&Scope {
+            query: &Query::new(self, &plan, options)?,
+            filters: FieldTests::new(self.schema(), &options.filters)?,
+            is_browsing: options.browses(query),
         })
     }
 }
 
-/// A plan with its terms looked up.
-struct Query<'a> {
-    index: &'a Index,
-    plan: &'a Plan<'a>,
-    scorer: Scorer<'a>,
-}
-
-/// Up to this many, searching a query's own terms beats asking the dictionary again.
-const FEW_TERMS: usize = 32;
-
-impl<'a> Query<'a> {
-    fn best(&self, limit: usize) -> Result<Vec<Ranked<'a>>> {
-        let mut top = Top::new(limit);
-        for (number, segment) in self.index.segments.iter().enumerate() {
-            self.rank_segment(number, &mut top).blame(&segment.path)?;
-        }
-        Ok(top.into_sorted())
-    }
-
-    fn matcher(
+impl Scope<'_> {
+    fn results<H>(
         &self,
-        condition: &'a Condition<'_>,
-        number: usize,
-        within: Option<Vec<u32>>,
-    ) -> Decoded<Matcher<'a>> {
-        let segment = &self.index.segments[number];
-        let list_of = |term: Term<'_>| match self
-            .scorer
-            .terms
-            .iter()
-            .take(FEW_TERMS)
-            .find(|scored| scored.term == term)
-        {
-            Some(scored) => Ok(self.scorer.list(scored, number).copied()),
-            None => segment.list(term),
-        };
-        Matcher::new(condition, segment, list_of, within)
-    }
-
-    /// A filter that so far lets everything through.
-    fn filter(&self, number: usize) -> Filter<'a, 'a> {
-        Filter {
-            segment: &self.index.segments[number],
-            number,
-            analyzer: &*self.index.analyzer,
-            folds: self.plan.traits.folds,
-            required: Vec::new(),
-            excluded: Vec::new(),
-        }
-    }
-
-    fn rank_segment(&self, number: usize, top: &mut Top<'a>) -> Decoded<()> {
-        let mut filter = self.filter(number);
-        let mut within = None;
-        for condition in &self.plan.required {
-            let mut matcher = self.matcher(condition, number, within)?;
-            if matcher.candidates.is_empty() {
-                return Ok(());
-            }
-            within = Some(std::mem::take(&mut matcher.candidates));
-            filter
-                .required
-                .extend(Some(matcher).filter(|matcher| !matcher.is_settled()));
-        }
-        for condition in &self.plan.excluded {
-            filter
-                .excluded
-                .push(self.matcher(condition, number, within.clone())?);
-        }
-        let formula = self.scorer.formula;
-        let present = self
-            .scorer
-            .terms
-            .iter()
-            .filter_map(|term| Some((self.scorer.list(term, number)?, term.weight)));
-        let lists = rank::with_bounds(present, &formula);
-        let mut ranker = Ranker {
-            formula,
-            lists: &lists,
-            filter: &filter,
-            top,
-        };
-        ranker.rank(within)
-    }
-
-    fn describe<'h>(
-        &self,
+        query: &str,
         options: &SearchOptions,
-        hits: impl Iterator<Item = ((usize, u32), &'h mut Hit)>,
-    ) -> Result<()> {
-        if !options.snippets && !options.explain {
-            return Ok(());
+        collected: &Collected<'_>,
+        hits: H,
+        started: Instant,
+    ) -> Results<H> {
+        let explanation = options.explain.then(|| {
+            let mut explanation = self.query.explanation();
+            explanation.required.extend(self.filters.described());
+            explanation
+        });
+        Results {
+            query: query.into(),
+            total: collected.total,
+            facets: collected.facets.clone(),
+            hits,
+            explanation,
+            micros: started.elapsed().as_nanos() as f64 / 1e3,
         }
-        let highlighter = Highlighter::new(self.index, self.plan, options.mode);
-        let mut hits: Vec<_> = hits.collect();
-        // In stored order, neighbours share a decompressed block.
-        hits.sort_unstable_by_key(|(place, _)| *place);
-        for same_segment in hits.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
-            let segment = &self.index.segments[same_segment[0].0.0];
-            let mut reader = StoreReader::new(segment);
-            for &mut ((number, doc), ref mut hit) in same_segment {
-                if options.snippets {
-                    let fields = self
-                        .index
-                        .manifest
-                        .stored
-                        .then(|| reader.get(doc))
-                        .transpose()
-                        .blame(&segment.path)?;
-                    hit.details = Some(
-                        fields
-                            .map(|fields| highlighter.details(fields))
-                            .unwrap_or_default(),
-                    );
-                }
-                if options.explain {
-                    hit.explanation = Some(self.term_scores(number, doc).blame(&segment.path)?);
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! What a caller can ask of a search.
 
 use crate::error::{IndexError, Result};
+use crate::{FieldFilter, Hit, Schema, Value};
+use std::str::FromStr;
 
 /// How to read the query.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -76,6 +78,52 @@ impl Weights {
     }
 }
 
+/// An order of hits by a field. It parses from `NAME`, `NAME:asc` or `NAME:desc`.
+///
+/// Documents with no value come last, and ties go by score and then by id.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sort {
+    /// The field's name.
+    pub field: String,
+    /// Whether the highest value, or the latest, comes first.
+    pub is_descending: bool,
+}
+
+impl Sort {
+    /// Whether two hits of an index with these fields have the same value, or none, to sort by.
+    pub fn ties(&self, schema: &Schema, first: &Hit, second: &Hit) -> bool {
+        let name = schema.find(&self.field).map_or("", |field| &field.name);
+        match [first, second].map(|hit| hit.fields.as_ref()?.get(name)) {
+            [Some(Value::Date(first)), Some(Value::Date(second))] => {
+                first.moment() == second.moment()
+            }
+            [first, second] => first == second,
+        }
+    }
+}
+
+impl FromStr for Sort {
+    type Err = IndexError;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (field, direction) = text.rsplit_once([':', '：']).unwrap_or((text, "asc"));
+        let is_descending = match &*direction.trim().to_ascii_lowercase() {
+            "asc" => false,
+            "desc" => true,
+            _ => {
+                return Err(IndexError::BadOption(format!(
+                    "cannot sort by {text:?}; write NAME, NAME:asc or NAME:desc"
+                )));
+            }
+        };
+        let field = field.trim().to_owned();
+        Ok(Self {
+            field,
+            is_descending,
+        })
+    }
+}
+
 /// How to search. The default is the best ten hits, with snippets.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -86,6 +134,18 @@ pub struct SearchOptions {
     pub all: bool,
     /// The most hits to return; 0 means every hit.
     pub limit: usize,
+    /// How many of the first hits to leave out.
+    pub offset: usize,
+    /// What a hit must have in its fields. `=` repeated on one field means any of the values.
+    pub filters: Vec<FieldFilter>,
+    /// The order of the hits, if it is not by score.
+    pub sort: Option<Sort>,
+    /// The fields to count all matches by. A date counts by year, or as `NAME:month` or `NAME:day`.
+    pub facets: Vec<String>,
+    /// The most values of each facet to return; 0 means all.
+    pub facet_limit: usize,
+    /// Whether to count all matches.
+    pub total: bool,
     /// Whether hits get their [`Details`](crate::Details).
     pub snippets: bool,
     /// Whether to report how the query was analysed and each hit scored.
@@ -96,6 +156,16 @@ pub struct SearchOptions {
     pub weights: Weights,
 }
 
+impl SearchOptions {
+    /// Whether the query is blank and something else is asked, so that every document matches
+    /// that passes the filters.
+    pub fn browses(&self, query: &str) -> bool {
+        let uses_fields =
+            !self.filters.is_empty() || self.sort.is_some() || !self.facets.is_empty();
+        (uses_fields || self.total) && query.trim().is_empty()
+    }
+}
+
 impl Default for SearchOptions {
     fn default() -> Self {
         let (mode, scoring, weights) = Default::default();
@@ -103,6 +173,12 @@ impl Default for SearchOptions {
             mode,
             all: false,
             limit: 10,
+            offset: 0,
+            filters: Vec::new(),
+            sort: None,
+            facets: Vec::new(),
+            facet_limit: 20,
+            total: false,
             snippets: true,
             explain: false,
             scoring,

@@ -11,7 +11,9 @@ use super::scoring::Formula;
 use super::top::Top;
 use crate::codec::lanes::MASK_LANES;
 use crate::error::Decoded;
+use crate::mask::DocMask;
 use crate::postings::List;
+use crate::segment::IndexSegment;
 use std::cell::RefCell;
 use std::ops::Range;
 
@@ -66,6 +68,8 @@ pub(super) struct Ranker<'r, 'a> {
     pub formula: Formula,
     pub lists: &'r [WeightedList<'r>],
     pub filter: &'r Filter<'a, 'r>,
+    /// No other document of a window is offered.
+    pub allowed: Option<&'r DocMask>,
     pub top: &'r mut Top<'a>,
 }
 
@@ -138,7 +142,10 @@ fn rank_window(ranker: &mut Ranker, window: Range<u32>, scratch: &mut Scratch) -
         *sums = vec![0.0; WINDOW as usize];
     }
     let used = window.len().next_multiple_of(MASK_LANES);
-    sums[..used].fill(0.0);
+    match ranker.allowed {
+        None => sums[..used].fill(0.0),
+        Some(allowed) => bar_others(&mut sums[..used], &allowed.words()[first as usize / 64..]),
+    }
     let (mut next, mut added, mut added_when_led) = (0, 0, 0);
     while let Some(&WeightedList { list, weight, rest }) = ranker.lists.get(next) {
         let expected = u64::from(list.len) * window.len() as u64 / u64::from(segment.documents());
@@ -172,6 +179,43 @@ fn rank_window(ranker: &mut Ranker, window: Range<u32>, scratch: &mut Scratch) -
         &lengths,
     );
     complete(ranker, next, candidates)
+}
+
+/// Starts the sums of the allowed documents at zero, and the others' where no term can lift them.
+#[inline(always)]
+fn bar_others(sums: &mut [f32], allowed: &[u64]) {
+    for (at, sums) in sums.as_chunks_mut::<MASK_LANES>().0.iter_mut().enumerate() {
+        let bits = (allowed[at / 2] >> (at % 2 * MASK_LANES)) as u32;
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            *sum = if bits & 1 << lane == 0 {
+                f32::NEG_INFINITY
+            } else {
+                0.0
+            };
+        }
+    }
+}
+
+/// The full score of each of `docs`, which rise.
+pub(super) fn score_all(
+    segment: &IndexSegment,
+    lists: &[WeightedList<'_>],
+    formula: &Formula,
+    docs: &[u32],
+) -> Decoded<Vec<f32>> {
+    let (mut scratch, mut scores) = (SCRATCH.take(), Vec::with_capacity(docs.len()));
+    let candidates = &mut scratch.candidates;
+    for docs in docs.chunks(WINDOW as usize) {
+        let lengths = segment.lengths(docs[0]..docs[docs.len() - 1].saturating_add(1))?;
+        candidates.take_all(docs, &lengths);
+        List::prefetch(lists.iter().map(|weighted| weighted.list), docs)?;
+        for weighted in lists {
+            candidates.add(weighted.list, weighted.weight, formula)?;
+        }
+        scores.extend_from_slice(candidates.scores());
+    }
+    SCRATCH.set(scratch);
+    Ok(scores)
 }
 
 /// Adds the lists from `next` on, dropping candidates that fall out of reach, and offers the others.

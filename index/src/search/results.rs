@@ -1,20 +1,72 @@
-//! What a search returns. Serialized, these are the command line's JSON.
+//! What a search returns. Serialized, these are the JSON of the command line and the API, and
+//! Python's dicts.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use zici_base::{Fields, Value};
 
 /// The answer to one query.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Results {
+pub struct Results<H = Vec<Hit>> {
     /// As it was given.
     pub query: String,
-    /// Microseconds from receiving the query to having the hits, snippets included.
+    /// Microseconds from receiving the query to having the hits, snippets included; of a stream,
+    /// its first batch.
     pub micros: f64,
-    /// Best first; ties go by id.
-    pub hits: Vec<Hit>,
+    /// How many documents match, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<u64>,
+    /// Those that were asked for, in that order.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_object")]
+    pub facets: Facets,
+    /// Best first, or as they are sorted; ties go by id.
+    pub hits: H,
     /// Present if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<QueryExplanation>,
+}
+
+impl<H> Results<H> {
+    /// The same answer with its hits in another form.
+    pub fn map_hits<T>(self, change: impl FnOnce(H) -> T) -> Results<T> {
+        Results {
+            query: self.query,
+            micros: self.micros,
+            total: self.total,
+            facets: self.facets,
+            hits: change(self.hits),
+            explanation: self.explanation,
+        }
+    }
+}
+
+/// Each facet's name, and its values by count and then by value.
+pub type Facets = Vec<(String, Vec<FacetCount>)>;
+
+/// How many matches have one value.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FacetCount {
+    /// For a date, its year, month or day.
+    #[serde(serialize_with = "plain_value")]
+    pub value: Value<'static>,
+    /// A document with an array counts under each of its values.
+    pub count: u64,
+}
+
+fn as_object<S: Serializer>(facets: &Facets, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_map(facets.iter().map(|(name, counts)| (name, counts)))
+}
+
+fn plain_value<S: Serializer>(value: &Value<'_>, to: S) -> Result<S::Ok, S::Error> {
+    value.plain().serialize(to)
+}
+
+fn plain_fields<S: Serializer>(fields: &Option<Fields<'_>>, to: S) -> Result<S::Ok, S::Error> {
+    fields
+        .as_ref()
+        .unwrap_or(&Fields::default())
+        .serialize_plain(to)
 }
 
 /// A document that matches.
@@ -28,6 +80,12 @@ pub struct Hit {
     /// Present if snippets were asked for; all empty if the index stores no text.
     #[serde(flatten)]
     pub details: Option<Details>,
+    /// Its values. Present if the index has fields.
+    #[serde(
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "plain_fields"
+    )]
+    pub fields: Option<Fields<'static>>,
     /// Each matching term's share of the score, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Vec<TermScore>>,
@@ -40,6 +98,7 @@ impl Hit {
             id: id.into(),
             score: 0.0,
             details: None,
+            fields: None,
             explanation: None,
         }
     }
@@ -106,7 +165,7 @@ pub struct TermScore {
 /// Why one document does or does not match.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct DocumentExplanation {
     /// The id that was asked about.
     pub id: String,
     /// Whether the document is a hit, at whatever rank.

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 pub(super) struct Ranked<'a> {
     pub score: f32,
     pub segment: &'a IndexSegment,
-    /// The segment's place in the index.
+    /// The segment's number in the index.
     pub number: usize,
     pub doc: u32,
 }
@@ -68,7 +68,7 @@ pub(super) struct Top<'a> {
 impl<'a> Top<'a> {
     pub fn new(limit: usize) -> Self {
         Self {
-            limit: if limit == 0 { usize::MAX } else { limit },
+            limit,
             heap: BinaryHeap::with_capacity(limit.min(1024)),
             floor: 0.0,
         }
@@ -89,7 +89,8 @@ impl<'a> Top<'a> {
         (is_better && !filter.segment.deleted.contains(doc)).then_some(hit)
     }
 
-    fn insert(&mut self, hit: Ranked<'a>) {
+    /// Takes a live match, if it is among the best so far.
+    pub fn insert(&mut self, hit: Ranked<'a>) {
         hit.segment.prefetch_id_place(hit.doc);
         if self.heap.len() < self.limit {
             self.heap.push(hit);

@@ -128,7 +128,10 @@ impl IndexSegment {
 }
 
 /// As the slice method, for tables that are read and verified a row at a time.
-fn partition_point(len: u64, mut is_before: impl FnMut(u64) -> Decoded<bool>) -> Decoded<u64> {
+pub(crate) fn partition_point(
+    len: u64,
+    mut is_before: impl FnMut(u64) -> Decoded<bool>,
+) -> Decoded<u64> {
     let (mut low, mut high) = (0, len);
     while low < high {
         let middle = low + (high - low) / 2;

@@ -32,6 +32,7 @@ sections! {
     SourceNameEnds = b"nend",
     SourceNames = b"nams",
     RestDocuments = b"Rdoc",
+    Columns = b"cols",
     RestGroupMap = b"Rmap",
     RestGroups = b"Rgrp",
     RestWordBlocks = b"Rblk",

@@ -263,6 +263,7 @@ impl<'a> StoreReader<'a> {
             .url(fields.url)
             .rest(fields.rest)
             .source(segment.source(doc)?);
+        document.fields = segment.columns()?.values(doc)?;
         document.source_name = segment.source_name(doc)?.into();
         Ok(document)
     }

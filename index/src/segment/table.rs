@@ -3,6 +3,7 @@
 use super::{IndexSegment, Section, Totals, partition_point};
 use crate::bitset::DocSet;
 use crate::codec::{u32_at, u64_at};
+use crate::columns::ColumnsBuilder;
 use crate::error::{Damage, Decoded};
 use rayon::slice::ParallelSliceMut;
 use std::ops::Range;
@@ -48,6 +49,7 @@ pub(crate) struct DocumentTable {
     hashes: Vec<u64>,
     /// Text, then title.
     lengths: Vec<[u32; 2]>,
+    pub columns: ColumnsBuilder,
     with_rest: DocSet,
 }
 
@@ -58,7 +60,10 @@ impl DocumentTable {
 
     pub fn memory(&self) -> usize {
         let sources = self.sources.bytes.len() + self.source_names.bytes.len();
-        self.ids.bytes.len() + sources + 32 * self.hashes.len()
+        self.ids.bytes.len()
+            + sources
+            + 32 * self.hashes.len()
+            + self.columns.memory(self.hashes.len())
     }
 
     pub fn push(&mut self, row: Row<'_>) {

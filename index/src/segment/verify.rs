@@ -49,6 +49,8 @@ impl IndexSegment {
         self.require_layout(layout)?;
         self.verify_documents(shard, manifest.shards.len(), manifest.stored)
             .blame(&self.path)?;
+        let columns = self.columns();
+        (columns.and_then(|columns| columns.verify(&manifest.fields))).blame(&self.path)?;
         self.verify_terms(Part::Rest, layout)?;
         let terms = self.verify_terms(Part::Main, layout)?;
         ensure(terms == self.term_count(), "the number of terms is wrong").blame(&self.path)

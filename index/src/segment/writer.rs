@@ -84,6 +84,7 @@ impl SegmentWriter {
             write(sections.word_blocks, tables.word_blocks.bytes())?;
             write(sections.word_index, tables.word_index.bytes())?;
         }
+        write(Section::Columns, &table.columns.encode(table.len())?)?;
         write(Section::StoreIndex, store_index(store).bytes())?;
         table.encode(id_order, write)?;
         self.pages

@@ -24,6 +24,7 @@ pub(super) fn merge(
     let mut table = DocumentTable::default();
     let mut renumbered = Vec::new();
     for source in sources {
+        (table.columns.append_live(table.len(), source)).blame(&source.path)?;
         let mut numbers = vec![GONE; source.documents() as usize];
         for doc in source.live() {
             numbers[doc as usize] = table.len();

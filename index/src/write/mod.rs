@@ -1,6 +1,7 @@
 //! Building and updating an index: everything a writer does becomes one atomic commit.
 
 mod commit;
+mod fields;
 mod intake;
 mod merge;
 mod options;
@@ -98,6 +99,7 @@ impl IndexWriter {
             analyzer: record,
             stored: options.store,
             shards: vec![Vec::new(); shards],
+            fields: Default::default(),
         };
         let empty = Index {
             dir: directory.path.clone(),
@@ -349,6 +351,7 @@ impl IndexWriter {
             budget,
             ..
         } = &mut self.state;
+        fields::declare_carried(&mut manifest.fields, &revision.shards)?;
         revision.drop_repeated_ids()?;
         let compaction = Compaction {
             dir: &self.directory.path,

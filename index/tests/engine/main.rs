@@ -3,6 +3,7 @@
 mod commits;
 mod damage;
 mod exact;
+mod fields;
 mod fixtures;
 #[path = "../support/forge.rs"]
 mod forge;

@@ -4,7 +4,10 @@
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
-use zici_index::{Document, Index, IndexError, IndexWriter, Mode, SearchOptions, WriteOptions};
+use zici_index::{
+    Document, FieldKind, Index, IndexError, IndexWriter, Mode, SearchOptions, Value as FieldValue,
+    WriteOptions,
+};
 
 pub fn edit_manifest(dir: &Path, edit: impl FnOnce(&mut Value)) {
     let path = dir.join("zici.manifest");
@@ -53,7 +56,12 @@ pub fn with_every_part(id: &str) -> Document<'_> {
         .rest("首页 的中的 KX4800B")
         .source("/notes/a.csv");
     document.source_name = "notes/a.csv".into();
+    let date = FieldKind::Date.parse("2024-03-05T10:00Z").unwrap().unwrap();
     document
+        .field("date", date)
+        .field("price", FieldValue::Number(id.len() as f64))
+        .field("source", FieldValue::Keyword(id.into()))
+        .field("tags", FieldValue::Keywords(vec!["甲".into(), id.into()]))
 }
 
 /// Whether `check` passes the index. It does not judge a segment that claims a newer format.
@@ -85,6 +93,24 @@ pub fn read_everything(dir: &Path) -> Vec<Result<String, IndexError>> {
                 .search(query, &options)
                 .map(|results| format!("{:?}", results.hits)),
         );
+    }
+    for field in index.schema().iter() {
+        let value = if field.kind == FieldKind::Date {
+            "2024-03-05"
+        } else {
+            "2"
+        };
+        for (query, sign, direction) in [("", "!=", "asc"), ("的", "=", "desc"), ("的", "", "desc")]
+        {
+            let mut options = SearchOptions::default();
+            let filter = format!("{}{sign}{value}", field.name).parse().ok();
+            options.filters.extend(filter);
+            options.sort = format!("{}:{direction}", field.name).parse().ok();
+            (options.facets, options.limit) = (vec![field.name.clone()], 1);
+            options.snippets = false;
+            let results = index.search(query, &options);
+            outcomes.push(results.map(|results| format!("{:?}", (results.hits, results.facets))));
+        }
     }
     outcomes
 }

@@ -39,7 +39,7 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
     let document = index
         .document(id)?
         .ok_or_else(|| Problem::NoSuchDocument(id.to_owned()))?;
-    let details = matches_in(&index, id, &Search::read(frame.params)?)?;
+    let details = matches_in(&index, id, &Search::read(frame.params, &index)?)?;
 
     let parts = document.text.len().div_ceil(PART_BYTES).max(1);
     let part_of_first_match = details

@@ -1,6 +1,7 @@
 //! What every page knows: its request, its language, and how to link to the others.
 
 use url::form_urlencoded;
+use zici_index::Parameter;
 
 use crate::Source;
 use crate::language::Language;
@@ -8,7 +9,7 @@ use crate::params::Params;
 
 /// Choices that follow the visitor from page to page, in the URL: there are no cookies.
 const LASTING: [&str; 2] = ["topic", "lang"];
-const SEARCH: [&str; 5] = ["q", "exact", "all", "collapse", "page"];
+const SEARCH: [&str; 3] = ["q", "collapse", "page"];
 
 pub(crate) struct Frame<'a> {
     pub source: &'a Source,
@@ -60,7 +61,11 @@ impl<'a> Frame<'a> {
     pub fn search_link(&self, path: &str, changes: &[Change<'_>]) -> String {
         self.url(
             path,
-            |name| LASTING.contains(&name) || SEARCH.contains(&name),
+            |name| {
+                LASTING.contains(&name)
+                    || SEARCH.contains(&name)
+                    || Parameter::named(name).is_some()
+            },
             changes,
         )
     }

@@ -53,14 +53,14 @@ fn offers(
     let finds = |query: &str, mode, all| {
         let mut other = Search {
             query,
-            offset: 0,
             ..search.clone()
         };
+        other.options.offset = 0;
         other.options.mode = mode;
         other.options.all = all;
         collection.count(&other, 1).is_ok_and(|hits| hits > 0)
     };
-    if search.offset > 0 && finds(search.query, search.options.mode, search.options.all) {
+    if search.options.offset > 0 && finds(search.query, search.options.mode, search.options.all) {
         let label = frame.say(
             "结果没有这么多页，回到第一页",
             "The hits end before this page: go to the first",

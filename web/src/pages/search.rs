@@ -83,14 +83,14 @@ fn with_body(
     frame: &Frame<'_>,
     render: impl Fn(Body<'_>) -> Result<Reply, Problem>,
 ) -> Result<Reply, Problem> {
-    let mut search = Search::read(frame.params)?;
     let collection = frame.source.collection(frame.params)?;
-    let stats = collection.index()?.stats();
-    if search.query.trim().is_empty() {
+    let index = collection.index()?;
+    let (mut search, stats) = (Search::read(frame.params, &index)?, index.stats());
+    if search.query.trim().is_empty() && !search.options.browses(search.query) {
         return render(Body::Welcome(show::count(stats.documents)));
     }
     let page = frame.params.number("page", 1..=LAST_PAGE)?.unwrap_or(1);
-    search.offset = (page - 1) * HITS_PER_PAGE;
+    search.options.offset = (page - 1) * HITS_PER_PAGE;
     // One more than is shown tells whether there is a next page, without counting every hit.
     search.options.limit = HITS_PER_PAGE + 1;
     let found = collection.search(&search)?;

@@ -31,9 +31,9 @@ struct TopicStatusPage<'a> {
 
 pub(crate) fn status(frame: &Frame<'_>) -> Result<Reply, Problem> {
     match frame.source.status()? {
-        Status::Index { stats, stale } => Reply::html(&IndexStatusPage {
+        Status::Index { overview, stale } => Reply::html(&IndexStatusPage {
             frame,
-            facts: index_facts(frame, &stats),
+            facts: index_facts(frame, &overview.stats),
             stale,
         }),
         Status::Topics { topics } => Reply::html(&TopicStatusPage { frame, topics }),

@@ -47,14 +47,18 @@ fn answer_all(
             .with_context(|| format!("query {}", query.id))
     };
     let mut out = Stdout::new();
-    for round in file.queries.chunks(ROUND * rayon::current_num_threads()) {
+    let per_thread = if options.limit == 0 { 1 } else { ROUND };
+    for round in file
+        .queries
+        .chunks(per_thread * rayon::current_num_threads())
+    {
         for (query, results) in round
             .iter()
             .zip(round.par_iter().map(search).collect::<Vec<_>>())
         {
             let results = results?;
             if args.trec {
-                print_trec(&mut out, &query.id, &results)?;
+                print_trec(&mut out, &query.id, &results, options.offset)?;
             } else if args.json {
                 out.json(&Answer {
                     query_id: &query.id,
@@ -66,7 +70,7 @@ fn answer_all(
                     "{}",
                     paint(Style::Bold, format_args!("# {}", printable(&query.text)))
                 )?;
-                print::results(&mut out, &results)?;
+                print::results(&mut out, results, |out, hit| Ok(print::hit(out, &hit)?))?;
             }
         }
     }
@@ -74,8 +78,13 @@ fn answer_all(
     Ok(Outcome::Success)
 }
 
-fn print_trec(out: &mut Stdout, query_id: &str, results: &Results) -> anyhow::Result<()> {
-    for (rank, hit) in (1..).zip(&results.hits) {
+fn print_trec(
+    out: &mut Stdout,
+    query_id: &str,
+    results: &Results,
+    offset: usize,
+) -> anyhow::Result<()> {
+    for (rank, hit) in (offset.saturating_add(1)..=usize::MAX).zip(&results.hits) {
         for id in [query_id, &hit.id] {
             let fits = !id.is_empty() && !id.contains(char::is_whitespace);
             ensure!(

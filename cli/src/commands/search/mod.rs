@@ -4,17 +4,20 @@ mod batch;
 pub mod print;
 mod topic;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
+use serde::ser::{Error, Serialize, SerializeSeq, Serializer};
 use tempfile::TempDir;
-use zici_index::{Index, IndexWriter, Mode, Scoring, SearchOptions, WriteOptions};
+use zici_index::{Hits, Index, IndexWriter, Mode, SearchOptions, WriteOptions};
 
 use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
 use crate::output::{self, Stdout};
+use crate::request::RequestArgs;
 use crate::writing::{self, IngestArgs};
 
 #[derive(clap::Args)]
@@ -27,6 +30,7 @@ use crate::writing::{self, IngestArgs};
   zici search notes.index 知识产权保护                 the ten best hits
   zici search notes.index '专利 "实用新型" -外观'      quoted text must occur, a -word must not
   zici search notes.index --exact 'C++' -k 0           everything that Ctrl+F would find
+  zici search news.index 电池 --filter date=2024 --sort date:desc --facet source --total
   zici search notes/ 专利                              files: builds a temporary index
   zici search big --queries queries.jsonl -k 100 --trec > run.txt"#
 )]
@@ -34,33 +38,11 @@ pub struct Args {
     /// An index, or files and directories to search without one; then the query
     #[arg(required = true, value_name = "DIR QUERY")]
     operands: Vec<OsString>,
-    /// Find the whole query literally, whatever its letter case, width or script
-    #[arg(long)]
-    exact: bool,
-    /// Require every word
-    #[arg(long)]
-    all: bool,
-    /// The most hits to show; 0 shows every hit
-    #[arg(short, value_name = "N", default_value_t = 10)]
-    k: usize,
-    /// Show only ids and scores
-    #[arg(long)]
-    no_snippets: bool,
-    /// Show how the query was analysed, and each term's share of each score
-    #[arg(long)]
-    explain: bool,
+    #[command(flatten)]
+    request: RequestArgs,
     /// Say why the document with this id does or does not match
     #[arg(long, value_name = "ID", conflicts_with = "queries")]
     explain_id: Option<String>,
-    /// The ranking formula
-    #[arg(long, value_enum, default_value = "bm25")]
-    scoring: Formula,
-    /// BM25: how slowly repeats of a term stop counting [default: 0.9]
-    #[arg(long)]
-    k1: Option<f32>,
-    /// BM25: how much long documents are marked down, from 0 to 1 [default: 0.8]
-    #[arg(long)]
-    b: Option<f32>,
     /// Run every query of a file: one a line, or BEIR's queries.jsonl
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
@@ -68,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
     /// Print a TREC run
-    #[arg(long, requires = "queries", conflicts_with = "json")]
+    #[arg(long, requires = "queries", conflicts_with_all = ["json", "sort", "facet", "total"])]
     trec: bool,
     /// Print a JSON object for each query
     #[arg(long)]
@@ -81,31 +63,11 @@ pub struct Args {
     topic: topic::TopicArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Formula {
-    Bm25,
-    Tfidf,
-}
-
 impl Args {
-    fn options(&self) -> SearchOptions {
-        let mut options = SearchOptions::default();
-        options.mode = if self.exact {
-            Mode::Exact
-        } else {
-            Mode::Syntax
-        };
-        options.all = self.all;
-        options.limit = self.k;
-        options.snippets = !self.no_snippets && !self.trec;
-        options.explain = self.explain;
-        options.scoring = match self.scoring {
-            Formula::Bm25 => Scoring::Bm25,
-            Formula::Tfidf => Scoring::TfIdf,
-        };
-        options.weights.k1 = self.k1.unwrap_or(options.weights.k1);
-        options.weights.b = self.b.unwrap_or(options.weights.b);
-        options
+    fn options(&self, index: &Index) -> anyhow::Result<SearchOptions> {
+        let mut options = self.request.0.over(index.search_options())?;
+        options.snippets &= !self.trec;
+        Ok(options)
     }
 
     /// The index, and the directory to keep until the search ends if it is a temporary one.
@@ -127,6 +89,31 @@ impl Args {
     }
 }
 
+/// Hits that are serialized as they are described.
+struct Streamed<'a>(RefCell<Hits<'a>>);
+
+impl Serialize for Streamed<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut list = to.serialize_seq(None)?;
+        for hit in &mut *self.0.borrow_mut() {
+            list.serialize_element(&hit.map_err(S::Error::custom)?)?;
+        }
+        list.end()
+    }
+}
+
+fn no_hits(query: &str, options: &SearchOptions) -> &'static str {
+    if options.offset > 0 {
+        "no hits after --offset"
+    } else if !options.filters.is_empty() {
+        "no hits that pass the filters; --facet NAME lists a field's values"
+    } else if options.mode == Mode::Exact || options.browses(query) {
+        "no hits"
+    } else {
+        "no hits; --exact also finds punctuation and parts of words"
+    }
+}
+
 /// Words that the shell split are one query again.
 fn join_query(words: &[OsString]) -> anyhow::Result<String> {
     let words: Option<Vec<&str>> = words.iter().map(|word| word.to_str()).collect();
@@ -144,11 +131,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(name) = args.topic.name()? {
         return topic::run(name, &args);
     }
-    let options = args.options();
     if let Some(file) = &args.queries {
         let queries = zici_pipeline::QueryFile::read(file)?;
         let (index, _temporary) = args.open(&args.operands)?;
-        return batch::run(&index, &queries, options, &args);
+        return batch::run(&index, &queries, args.options(&index)?, &args);
     }
     let path_count = match args.operands.len() {
         1 => bail!("give an index or files, and then a query: zici search DIR QUERY"),
@@ -158,30 +144,28 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (paths, words) = args.operands.split_at(path_count);
     let query = join_query(words)?;
     let (index, _temporary) = args.open(paths)?;
-    let mut out = Stdout::new();
+    let (options, mut out) = (args.options(&index)?, Stdout::new());
     let is_found = if let Some(id) = &args.explain_id {
-        let verdict = index.explain_id(&query, &options, id)?;
+        let explanation = index.explain_id(&query, &options, id)?;
         if args.json {
-            out.json(&verdict)
+            out.json(&explanation)
         } else {
-            print::verdict(&mut out, &verdict)
+            print::document_explanation(&mut out, &explanation)
         }?;
-        verdict.matched
+        explanation.matched
     } else {
-        let results = index.search(&query, &options)?;
-        if args.json {
-            out.json(&results)
-        } else {
-            print::results(&mut out, &results)
-        }?;
-        if results.hits.is_empty() && !args.json {
-            output::note(if args.exact {
-                "no hits"
+        index.stream(&query, &options, |results| {
+            let is_found = results.hits.len() > 0;
+            if args.json {
+                out.json(&results.map_hits(|hits| Streamed(RefCell::new(hits))))?;
             } else {
-                "no hits; --exact also finds punctuation and parts of words"
-            });
-        }
-        !results.hits.is_empty()
+                print::results(&mut out, results, |out, hit| Ok(print::hit(out, &hit?)?))?;
+            }
+            if !is_found && !args.json {
+                output::note(no_hits(&query, &options));
+            }
+            anyhow::Ok(is_found)
+        })?
     };
     out.flush()?;
     Ok(if is_found {

@@ -2,15 +2,39 @@
 
 use std::io::{self, Write};
 
-use zici_index::{Hit, QueryExplanation, Results, TermScore, Verdict};
+use zici_index::{DocumentExplanation, FacetCount, Hit, QueryExplanation, Results, TermScore};
 
 use crate::output::{self, Stdout, Style, paint, printable};
 
-pub fn results(out: &mut Stdout, results: &Results) -> io::Result<()> {
+/// Prints an answer, each of whose hits `print_hit` prints.
+pub fn results<H: IntoIterator>(
+    out: &mut Stdout,
+    results: Results<H>,
+    mut print_hit: impl FnMut(&mut Stdout, H::Item) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     if let Some(explanation) = &results.explanation {
         query_explanation(out, explanation)?;
     }
-    results.hits.iter().try_for_each(|found| hit(out, found))
+    let counts = counts(&results);
+    for hit in results.hits {
+        print_hit(out, hit)?;
+    }
+    Ok(out.write_all(counts.as_bytes())?)
+}
+
+/// The total and the facets, as lines.
+fn counts<H>(results: &Results<H>) -> String {
+    let mut lines = String::new();
+    if let Some(total) = results.total {
+        lines += &format!("total {total}\n");
+    }
+    for (name, counts) in &results.facets {
+        lines += &format!("by {}\n", printable(name));
+        for FacetCount { value, count, .. } in counts {
+            lines += &format!("{count:9}  {}\n", printable(&value.to_string()));
+        }
+    }
+    lines
 }
 
 pub fn hit(out: &mut Stdout, hit: &Hit) -> io::Result<()> {
@@ -32,6 +56,16 @@ pub fn hit(out: &mut Stdout, hit: &Hit) -> io::Result<()> {
             )?;
         }
     }
+    let mut separator = if hit.details.is_some() {
+        "\n    "
+    } else {
+        "\t"
+    };
+    for (name, value) in hit.fields.iter().flat_map(|fields| fields.iter()) {
+        let field = format!("{name}={value}");
+        write!(out, "{separator}{}", paint(Style::Dim, printable(&field)))?;
+        separator = "\t";
+    }
     writeln!(out)?;
     term_scores(out, hit.explanation.as_deref().unwrap_or_default())
 }
@@ -52,7 +86,7 @@ fn marked(text: &str, matches: &[(usize, usize)]) -> String {
     line + &printable(&text[done..])
 }
 
-pub fn query_explanation(out: &mut Stdout, explanation: &QueryExplanation) -> io::Result<()> {
+fn query_explanation(out: &mut Stdout, explanation: &QueryExplanation) -> io::Result<()> {
     writeln!(
         out,
         "analyzer {}\n  weight documents  term",
@@ -91,22 +125,22 @@ fn term_scores(out: &mut Stdout, terms: &[TermScore]) -> io::Result<()> {
     })
 }
 
-pub fn verdict(out: &mut Stdout, verdict: &Verdict) -> io::Result<()> {
-    let id = paint(Style::Id, printable(&verdict.id));
-    match verdict.rank {
+pub fn document_explanation(out: &mut Stdout, document: &DocumentExplanation) -> io::Result<()> {
+    let id = paint(Style::Id, printable(&document.id));
+    match document.rank {
         Some(rank) => writeln!(out, "{id} matches, at rank {rank}")?,
         None => writeln!(
             out,
             "{id} does not match: {}",
-            printable(&verdict.reasons.join("; "))
+            printable(&document.reasons.join("; "))
         )?,
     }
-    term_scores(out, &verdict.terms)?;
-    if !verdict.missing_terms.is_empty() {
+    term_scores(out, &document.terms)?;
+    if !document.missing_terms.is_empty() {
         writeln!(
             out,
             "    terms it lacks: {}",
-            printable(&verdict.missing_terms.join(" "))
+            printable(&document.missing_terms.join(" "))
         )?;
     }
     Ok(())

@@ -37,24 +37,20 @@ pub fn run(name: &str, args: &Args) -> anyhow::Result<Outcome> {
     let mut options = TopicSearchOptions::default();
     options.collapse = !args.topic.no_collapse;
     let searcher = args.topic.home.open()?.searcher(name)?;
-    let results = searcher.search(&join_query(&args.operands)?, &args.options(), &options)?;
-    let mut out = Stdout::new();
+    let search = args.options(&*searcher.index()?)?;
+    let mut results = searcher.search(&join_query(&args.operands)?, &search, &options)?;
+    let (is_empty, mut out) = (results.hits.is_empty(), Stdout::new());
     if args.json {
         out.json(&results)?;
     } else {
-        if let Some(explanation) = &results.explanation {
-            print::query_explanation(&mut out, explanation)?;
-        }
-        results
-            .hits
-            .iter()
-            .try_for_each(|hit| print_hit(&mut out, hit))?;
-        if results.hits.is_empty() {
+        results.total = results.total.filter(|_| search.total);
+        print::results(&mut out, results, |out, hit| Ok(print_hit(out, &hit)?))?;
+        if is_empty {
             output::note("no hits");
         }
     }
     out.flush()?;
-    Ok(if results.hits.is_empty() {
+    Ok(if is_empty {
         Outcome::Negative
     } else {
         Outcome::Success

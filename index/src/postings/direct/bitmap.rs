@@ -16,6 +16,12 @@ impl<'a> Bitmap<'a> {
     pub fn read(input: &mut Input<'a>, documents: u32) -> Decoded<Self> {
         Ok(Self(input.rows(documents.div_ceil(64) as usize)?))
     }
+
+    pub fn add_to(&self, words: &mut [u64]) {
+        for (word, row) in words.iter_mut().zip(self.0) {
+            *word |= u64_at(row, 0);
+        }
+    }
 }
 
 impl Members for Bitmap<'_> {

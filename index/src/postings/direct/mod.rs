@@ -162,6 +162,15 @@ impl<'a> Direct<'a> {
         docs
     }
 
+    /// Returns whether the documents are a bitmap, which is then added to `words`.
+    pub fn add_bitmap_to(&self, words: &mut [u64]) -> bool {
+        let AnyMembers::Bitmap(bitmap) = self.members else {
+            return false;
+        };
+        bitmap.add_to(words);
+        true
+    }
+
     #[inline(always)]
     pub fn read_window(&self, window: Range<u32>, columns: &mut Columns) {
         columns.reserve(self.counts.len().min(window.len()));
