@@ -59,11 +59,6 @@ pub enum IdKind {
     Given,
     /// It had none, so the id is its file's name and its line, if any.
     Place,
-    /// Another document had the id that it claimed, so more was appended to that.
-    Qualified {
-        /// The length of the claimed id, with which the id starts.
-        claimed_bytes: u32,
-    },
 }
 
 impl<'a> Document<'a> {

@@ -2,9 +2,8 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use zici_corpora::{Corpus, Document, Format, Item, ReadOptions, Skip, Tally};
+use zici_corpora::{Corpus, Document, Format, ReadOptions, Triage};
 
 use crate::output;
 use crate::progress::Progress;
@@ -26,6 +25,9 @@ pub struct InputArgs {
     /// In directories, read only files that match; a leading ! excludes. May be repeated
     #[arg(long, value_name = "PATTERN", help_heading = "Input")]
     glob: Vec<String>,
+    /// Read through links that lead out of the given paths
+    #[arg(long, help_heading = "Input")]
+    follow: bool,
     /// The field or column with a record's id [default: id, _id]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     id_field: Option<String>,
@@ -46,6 +48,7 @@ impl InputArgs {
         options.format = self.format;
         options.encoding = self.encoding.clone();
         options.lines = self.lines;
+        options.follow = self.follow;
         options.all_text = self.all_text;
         options.glob = self.glob.clone();
         options.id_field = self.id_field.clone();
@@ -53,24 +56,6 @@ impl InputArgs {
         options.url_field = self.url_field.clone();
         options.text_field = self.text_field.clone();
         options
-    }
-}
-
-/// Names a bad record or unreadable file. What is skipped by design is only counted.
-pub fn warn_skip(skip: &Skip) {
-    if skip.is_error() {
-        warn_input(format_args!("skipped {skip}"));
-    }
-}
-
-/// Warns about the input, until so many warnings would only bury the summary.
-pub fn warn_input(message: impl std::fmt::Display) {
-    const MAX_WARNINGS: usize = 1000;
-    static WARNINGS: AtomicUsize = AtomicUsize::new(0);
-    match WARNINGS.fetch_add(1, Ordering::Relaxed) {
-        ..MAX_WARNINGS => output::warn(message),
-        MAX_WARNINGS => output::warn("further warnings about the input are not shown"),
-        _ => {}
     }
 }
 
@@ -85,34 +70,19 @@ pub fn for_each_document(
     // Results that scroll by on the terminal are progress enough, and would tear the bar.
     let progress =
         (!io::stdout().is_terminal()).then(|| Progress::bytes("reading", corpus.total_bytes()));
-    let (mut documents, mut tally, mut outcome) = (0_u64, Tally::default(), Ok(()));
+    let mut triage = Triage::new(strict);
     for batch in corpus {
         progress
             .iter()
             .for_each(|progress| progress.advance(batch.input_bytes()));
-        batch.read(&mut |item| match item {
-            _ if outcome.is_err() => {}
-            Item::Document(document) => {
-                documents += 1;
-                outcome = visit(document);
-            }
-            Item::Skipped(skip) if strict && skip.is_error() => outcome = Err(skip.into()),
-            Item::Skipped(skip) => {
-                warn_skip(&skip);
-                tally.add(&skip);
-            }
-            Item::Warning(warning) => warn_input(warning),
-        });
-        std::mem::replace(&mut outcome, Ok(()))?;
+        let outcome = triage.read(batch, &mut visit);
+        triage.take_warnings().iter().for_each(output::warn);
+        outcome?;
     }
-    if documents == 0 {
-        return Err(tally.nothing_read().into());
-    }
-    if tally.skipped() > 0 {
-        output::note(format_args!(
-            "{documents} read, {} skipped",
-            tally.skipped()
-        ));
+    triage.require_documents()?;
+    if triage.skipped() > 0 {
+        let (read, skipped) = (triage.documents(), triage.skipped());
+        output::note(format_args!("{read} read, {skipped} skipped"));
     }
     Ok(())
 }

@@ -9,6 +9,8 @@ mod output;
 mod progress;
 mod reporting;
 mod request;
+#[cfg(unix)]
+mod signals;
 mod spark;
 mod writing;
 
@@ -32,7 +34,14 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let command = Cli::parse().command;
+    #[cfg(unix)]
+    if let Err(error) = signals::tidy_up_when_stopped() {
+        output::warn(format_args!(
+            "temporary files will outlast a signal: {error}"
+        ));
+    }
+    match command.run() {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         // The reader has what it wanted, as with `zici dump DIR | head`.

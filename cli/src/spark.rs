@@ -13,7 +13,7 @@ use zici_spark::{Job, Notice, Submission};
 
 use crate::output::{self, Stdout};
 use crate::progress::Progress;
-use crate::{input, writing};
+use crate::writing;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -65,6 +65,8 @@ impl SparkArgs {
         let mut job = Job::new(&input.paths, output, config.clone())?;
         job.read = input.read;
         job.strict = input.strict;
+        job.force = input.force;
+        job.wait = options.wait;
         job.shards = options.shards;
         job.store = options.store;
         job.threads = options.threads;
@@ -105,19 +107,13 @@ impl SparkArgs {
 
 fn run(submission: &Submission, job: &Job) -> anyhow::Result<Report> {
     let (started, mut progress) = (Instant::now(), None);
-    let built = submission.run(job, &mut |notice| match notice {
+    let mut report = submission.run(job, &mut |notice| match notice {
         Notice::Started(bytes) => progress = Some(Progress::bytes("indexing", Some(bytes))),
         Notice::Advanced(bytes) => progress.iter().for_each(|bar| bar.advance(bytes)),
-        Notice::Input(warning) => input::warn_input(warning),
+        Notice::Input(warning) => output::warn(warning),
         Notice::Waiting(reason) => output::warn(reason),
         _ => {}
     })?;
-    let mut report = Report::default();
-    report.summary.documents = built.documents;
-    report.summary.added = built.documents;
-    report.summary.replaced = built.replaced;
-    report.summary.bytes = built.bytes;
-    report.skipped = built.skipped;
     report.seconds = started.elapsed().as_secs_f64();
     Ok(report)
 }

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use serde::Serialize;
-use zici_corpora::Skip;
+use zici_corpora::Duplicates;
 use zici_index::{IndexWriter, WriteOptions};
 use zici_pipeline::{Input, Observer, Report};
 
 use crate::commands::Outcome;
-use crate::input::{self, InputArgs};
-use crate::output::Stdout;
+use crate::input::InputArgs;
+use crate::output::{self, Stdout, printable};
 use crate::progress::Progress;
 
 #[derive(clap::Args)]
@@ -23,6 +23,9 @@ pub struct ResourceArgs {
     /// Memory to use, such as 256M or 2G; the process stays within 150 MB more
     #[arg(long, value_name = "SIZE", default_value = "512M", value_parser = parse_memory)]
     memory: usize,
+    /// If another command is writing to the index, wait for it to finish
+    #[arg(long)]
+    wait: bool,
 }
 
 pub fn parse_memory(text: &str) -> Result<usize, String> {
@@ -45,6 +48,7 @@ impl ResourceArgs {
         let mut options = WriteOptions::default();
         options.threads = self.threads.unwrap_or(0);
         options.memory = self.memory;
+        options.wait = self.wait;
         options
     }
 }
@@ -54,6 +58,9 @@ pub struct IngestArgs {
     /// Stop at the first bad record or unreadable file, and commit nothing
     #[arg(long, help_heading = "Input")]
     strict: bool,
+    /// When different records have one id: keep (all of them), replace (the earlier) or error [default: keep]
+    #[arg(long, value_name = "WHAT", help_heading = "Input")]
+    duplicates: Option<Duplicates>,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -62,6 +69,7 @@ impl IngestArgs {
     pub fn input(&self, paths: &[PathBuf]) -> Input {
         let mut input = Input::new(paths);
         input.read = self.input.options();
+        input.read.duplicates = self.duplicates;
         input.strict = self.strict;
         input
     }
@@ -85,12 +93,8 @@ impl Observer for Terminal {
         self.0.get().inspect(|progress| progress.advance(bytes));
     }
 
-    fn skipped(&self, skip: &Skip) {
-        input::warn_skip(skip);
-    }
-
     fn warning(&self, message: &dyn Display) {
-        input::warn_input(message);
+        output::warn(message);
     }
 }
 
@@ -125,4 +129,17 @@ pub fn remarks(counts: &[(u64, &str)]) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|(count, what)| format!(", {count} {what}"))
         .collect()
+}
+
+/// What a summary says of the input: `, 1 skipped, 2 kept under a qualified id such as 1@b.csv:2`.
+pub fn input_remarks(report: &Report) -> String {
+    let example = report.clashes.first().map_or("", |clash| &clash.kept_as);
+    remarks(&[
+        (report.skipped, "skipped"),
+        (report.repeated, "repeated"),
+        (
+            report.qualified,
+            &format!("kept under a qualified id such as {}", printable(example)),
+        ),
+    ])
 }

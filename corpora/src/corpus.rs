@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::iter::Peekable;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,8 +12,8 @@ use crate::buffer::{CHUNK_BYTES, Pool};
 use crate::formats::{Settings, Splitter};
 use crate::report::{Cause, Origin};
 use crate::stream::{Counted, Reader, Stream};
-use crate::walk::{self, Entry, EntryKind, Filter};
-use crate::{ReadError, ReadOptions, Skip};
+use crate::walk::Content;
+use crate::{Listed, LocalDisk, ReadError, ReadOptions, Reading, Readings, Rules, Skip, list};
 
 /// What a part costs beyond its bytes, so that a batch of tiny or skipped files ends too.
 const PART_OVERHEAD_BYTES: usize = 256;
@@ -21,9 +22,12 @@ const PART_OVERHEAD_BYTES: usize = 256;
 ///
 /// Iterating only reads and decompresses; memory is bounded by the batches that are kept alive.
 pub struct Corpus {
-    entries: std::vec::IntoIter<Entry>,
+    entries: Peekable<std::vec::IntoIter<Listed>>,
+    /// What stands in for standard input, and the line that it starts with.
+    stream: Option<(Reader, u64)>,
     current: Option<Splitter>,
-    settings: Arc<Settings>,
+    /// Those of the current file.
+    settings: Option<Arc<Settings>>,
     pool: Pool,
     total_bytes: Option<u64>,
     /// How many input bytes have been read or passed over.
@@ -38,13 +42,11 @@ impl Corpus {
     /// Lists the files that `paths` stand for. A path is a file, a directory, or `-` for standard
     /// input; one that does not exist is an error.
     pub fn open(paths: &[PathBuf], options: &ReadOptions) -> Result<Self, ReadError> {
-        let filter = Filter::new(&options.glob)?;
-        let settings = Settings::new(options)?;
-        let mut entries = Vec::new();
-        for path in paths {
-            entries.append(&mut walk::list(path, &filter)?);
-        }
-        Ok(Self::new(entries, settings))
+        let rules = Rules::new(
+            &Readings::default(),
+            &Reading::new(paths, options, &[], &LocalDisk),
+        )?;
+        Ok(Self::of(list(paths, &rules, &LocalDisk)?))
     }
 
     /// Reads the bytes of one file from elsewhere, as if it were called `name` and had the
@@ -64,27 +66,23 @@ impl Corpus {
             name: name.to_owned(),
             source: source.to_owned(),
         });
-        let kind = EntryKind::Stream {
-            reader: Box::new(reader),
-            first_line,
-        };
-        Ok(Self::new(
-            vec![Entry { origin, kind }],
-            Settings::new(options)?,
-        ))
+        let mut corpus = Self::of(vec![Listed {
+            origin,
+            settings: Arc::new(Settings::new(options)?),
+            content: Content::Stream(None),
+        }]);
+        corpus.stream = Some((Box::new(reader), first_line));
+        Ok(corpus)
     }
 
-    fn new(entries: Vec<Entry>, settings: Settings) -> Self {
-        let size = |entry: &Entry| match entry.kind {
-            EntryKind::File { bytes, .. } => bytes,
-            EntryKind::Stream { .. } => None,
-            EntryKind::Skipped(_) => Some(0),
-        };
+    /// Reads what [`list`] found on this machine.
+    pub fn of(entries: Vec<Listed>) -> Self {
         Self {
-            total_bytes: entries.iter().map(size).sum(),
-            entries: entries.into_iter(),
+            total_bytes: entries.iter().map(Listed::bytes).sum(),
+            entries: entries.into_iter().peekable(),
+            stream: None,
             current: None,
-            settings: Arc::new(settings),
+            settings: None,
             pool: Pool::default(),
             position: Arc::default(),
             file_end: 0,
@@ -98,22 +96,36 @@ impl Corpus {
         self.total_bytes
     }
 
-    fn next_part(&mut self) -> Option<Part> {
+    /// A batch is read with one set of settings, so only its first part may change them.
+    fn next_part(&mut self, is_first: bool) -> Option<Part> {
         loop {
             if let Some(part) = self.current.as_mut().and_then(Splitter::next_part) {
                 return Some(part);
             }
             self.current = None;
             let position = self.position.fetch_max(self.file_end, Ordering::Relaxed);
-            let Entry { origin, kind } = self.entries.next()?;
-            let opened = match kind {
-                EntryKind::Skipped(cause) => Err(cause),
-                EntryKind::Stream { reader, first_line } => Ok((reader, first_line)),
-                EntryKind::File { path, bytes } => {
-                    self.file_end = self.file_end.max(position) + bytes.unwrap_or(0);
-                    File::open(path)
-                        .map(|file| (Box::new(file) as Reader, 1))
-                        .map_err(|error| Cause::unreadable(&error))
+            let is_alike = |next: &Listed| {
+                (self.settings.as_ref()).is_some_and(|now| Arc::ptr_eq(now, &next.settings))
+            };
+            let Listed {
+                origin,
+                settings,
+                content,
+            } = self.entries.next_if(|next| is_first || is_alike(next))?;
+            let settings = self.settings.insert(settings);
+            let open = |path| match File::open(path) {
+                Ok(file) => Ok((Box::new(file) as Reader, 1)),
+                Err(error) => Err(Cause::unreadable(&error)),
+            };
+            let opened = match content {
+                Content::Skipped(cause) => Err(cause),
+                Content::Stream(None) => {
+                    Ok((self.stream.take()).unwrap_or_else(|| (Box::new(std::io::stdin()), 1)))
+                }
+                Content::Stream(Some(pipe)) => open(pipe),
+                Content::File { path, bytes } => {
+                    self.file_end = self.file_end.max(position) + bytes;
+                    open(path)
                 }
             };
             let splitter = opened.and_then(|(reader, first_line)| {
@@ -122,7 +134,7 @@ impl Corpus {
                     count: Arc::clone(&self.position),
                 };
                 let stream = Stream::open(Box::new(counted), &self.pool);
-                Splitter::new(stream, &origin, first_line, &self.settings)
+                Splitter::new(stream, &origin, first_line, settings)
             });
             match splitter {
                 Ok(splitter) => self.current = Some(splitter),
@@ -139,13 +151,14 @@ impl Iterator for Corpus {
         let (mut parts, mut size) = (Vec::new(), 0);
         // Under a whole chunk, since a chunk that was cut at a line's end is a little short.
         while size < CHUNK_BYTES * 3 / 4
-            && let Some(part) = self.next_part()
+            && let Some(part) = self.next_part(parts.is_empty())
         {
             size += part.len() + PART_OVERHEAD_BYTES;
             parts.push(part);
         }
         let position = self.position.load(Ordering::Relaxed);
         let input_bytes = position - std::mem::replace(&mut self.reported, position);
-        (!parts.is_empty()).then(|| Batch::new(parts, input_bytes, Arc::clone(&self.settings)))
+        let settings = self.settings.clone().filter(|_| !parts.is_empty())?;
+        Some(Batch::new(parts, input_bytes, settings))
     }
 }

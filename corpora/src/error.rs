@@ -30,6 +30,14 @@ pub enum ReadError {
     /// A file name pattern is malformed.
     #[error("{0}; write a pattern like '*.txt'")]
     BadGlob(String),
+    /// An index records a way of reading that this version does not know.
+    #[error(
+        "the index records an input option that this zici cannot read ({0}); upgrade zici, or build the index again"
+    )]
+    BadRecordedOption(String),
+    /// A bad record or unreadable file, to a strict [`Triage`](crate::Triage).
+    #[error("{0}")]
+    Strict(crate::Skip),
     /// The input held no document. The text says what was found instead.
     #[error("no documents were read: {0}")]
     NothingRead(String),

@@ -12,3 +12,14 @@ pub enum Item<'a> {
     /// Something was read, but with a loss.
     Warning(Warning),
 }
+
+impl Item<'_> {
+    /// Copies whatever is borrowed, so that the item outlives its batch.
+    pub fn into_owned(self) -> Item<'static> {
+        match self {
+            Self::Document(document) => Item::Document(document.into_owned()),
+            Self::Skipped(skip) => Item::Skipped(skip),
+            Self::Warning(warning) => Item::Warning(warning),
+        }
+    }
+}

@@ -30,28 +30,42 @@ pub mod cluster;
 mod corpus;
 mod decode;
 mod error;
+mod file_system;
 mod formats;
 mod html;
 mod item;
 mod options;
+mod readings;
 mod report;
+mod rules;
+mod source;
 mod stream;
 mod text_file;
+mod triage;
 mod walk;
 
 pub use batch::Batch;
 pub use corpus::Corpus;
 pub use decode::{Decoded, decode};
 pub use error::ReadError;
+pub use file_system::{Child, FileKind, FileSystem, LocalDisk};
 pub use html::{HtmlMode, Link, Page, PageError, parse_page};
 pub use item::Item;
 pub use options::{Duplicates, Format, ReadOptions};
-pub use report::{Skip, Tally, Warning};
+pub use readings::{Reading, Readings};
+pub use report::{Evidence, Skip, Warning};
+pub use rules::Rules;
+pub use source::{path_of, source_of};
 pub use text_file::read_text;
+pub use triage::{Sorted, Triage};
+pub use walk::{Listed, list};
 pub use zici_base::Document;
 
 /// The largest document, record or page that is read: 256 MiB, after decompression.
 pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+
+/// The longest id that a record may have.
+const MAX_ID_BYTES: usize = 64 << 10;
 
 /// A directory that holds a file of this name is an index, and is never read as input.
 pub const INDEX_MARKER: &str = "zici.index";

@@ -27,6 +27,8 @@ pub struct ReadOptions {
     pub lines: bool,
     /// Patterns that files found in directories must match. One that starts with `!` excludes.
     pub glob: Vec<String>,
+    /// Keeps no [`rest`](crate::Document::rest).
+    pub no_rest: bool,
     /// Reads through links that lead out of the given paths.
     pub follow: bool,
     /// What an index does with records whose ids clash; by default it keeps them all.
@@ -46,6 +48,19 @@ pub enum Duplicates {
     Replace,
     /// Nothing is committed.
     Error,
+}
+
+impl FromStr for Duplicates {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "keep" => Ok(Self::Keep),
+            "replace" => Ok(Self::Replace),
+            "error" => Ok(Self::Error),
+            _ => Err("use keep, replace or error"),
+        }
+    }
 }
 
 /// How a file holds its documents.

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{MAX_DOCUMENT_BYTES, ReadError};
+use serde::{Deserialize, Serialize};
+
+use crate::{MAX_DOCUMENT_BYTES, MAX_ID_BYTES};
 
 /// The two names of a file.
 #[derive(Debug)]
@@ -38,8 +40,14 @@ pub(crate) enum Cause {
     Empty,
     #[error("not a regular file")]
     Special,
-    #[error("a link to a directory that is already being read")]
+    #[error("a link to something that is read under its own name")]
     Revisited,
+    #[error("a link that leads out of the given paths; to read through it, use --follow")]
+    LeadsOut,
+    #[error("left out by a --glob pattern, which lasts until the index is built again")]
+    Excluded,
+    #[error("its id is longer than {} KiB; name the right field with --id-field", MAX_ID_BYTES >> 10)]
+    LongId,
     #[error("an index, not input")]
     Index,
     #[error("this is an index, not input; name the files it was built from")]
@@ -86,14 +94,56 @@ impl Skip {
         &self.place.origin.source
     }
 
+    /// That file's or directory's path as it was typed.
+    pub fn name(&self) -> &str {
+        &self.place.origin.name
+    }
+
     /// True for a bad record or an unreadable file. False for what is passed over by design:
     /// hidden, binary and empty files, archived error responses, and indexes in a directory.
     pub fn is_error(&self) -> bool {
         matches!(
             self.cause,
-            Cause::IndexGiven | Cause::TooLarge { .. } | Cause::Unreadable(_) | Cause::Malformed(_)
+            Cause::IndexGiven
+                | Cause::LongId
+                | Cause::TooLarge { .. }
+                | Cause::Unreadable(_)
+                | Cause::Malformed(_)
         )
     }
+
+    /// Whether the user should be told of it, and not only see it counted.
+    pub(crate) fn is_surprising(&self) -> bool {
+        self.is_error() || matches!(self.cause, Cause::LeadsOut | Cause::Excluded)
+    }
+
+    /// What it shows about the documents that its source held before.
+    pub fn evidence(&self) -> Evidence {
+        match self.cause {
+            Cause::Hidden | Cause::Excluded | Cause::NotAPage => Evidence::None,
+            Cause::Empty | Cause::Special | Cause::Revisited | Cause::LeadsOut | Cause::Index => {
+                Evidence::Gone
+            }
+            Cause::Binary if self.place.line.is_some() => Evidence::None,
+            Cause::Unreadable(_) | Cause::TooLarge { ends_file: true } => Evidence::Unread,
+            _ => Evidence::Doubt,
+        }
+    }
+}
+
+/// What a [`Skip`] shows about the documents that a file or directory held before, from the least
+/// cause for worry to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Evidence {
+    /// Nothing: it was not looked at.
+    #[default]
+    None,
+    /// It has none to give now.
+    Gone,
+    /// What could not be made out may be one of them.
+    Doubt,
+    /// It could not be read to its end.
+    Unread,
 }
 
 impl fmt::Display for Skip {
@@ -124,48 +174,5 @@ impl Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.place, self.message)
-    }
-}
-
-/// Counts skips, and keeps a few to explain a run that read nothing.
-#[derive(Clone, Debug, Default)]
-pub struct Tally {
-    skipped: u64,
-    examples: Vec<Skip>,
-}
-
-impl Tally {
-    const EXAMPLES: usize = 3;
-
-    /// Counts one skip.
-    pub fn add(&mut self, skip: &Skip) {
-        self.skipped += 1;
-        if self.examples.len() < Self::EXAMPLES {
-            self.examples.push(skip.clone());
-        } else if skip.is_error() && !self.examples.iter().any(Skip::is_error) {
-            self.examples[0] = skip.clone();
-        }
-    }
-
-    /// How many files and records were skipped.
-    pub fn skipped(&self) -> u64 {
-        self.skipped
-    }
-
-    /// The error for a run that ended without a document, naming what was found instead.
-    pub fn nothing_read(&self) -> ReadError {
-        let mut found: String = self
-            .examples
-            .iter()
-            .map(|skip| format!("\n  {skip}"))
-            .collect();
-        match self.skipped - self.examples.len() as u64 {
-            0 => {}
-            more => found += &format!("\n  and {more} more"),
-        }
-        ReadError::NothingRead(match self.skipped {
-            0 => "no files or records were found".to_owned(),
-            count => format!("{count} skipped{found}"),
-        })
     }
 }

@@ -1,211 +1,249 @@
 //! Which files do the given paths stand for, and in what order?
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-
+use crate::formats::Settings;
 use crate::report::{Cause, Origin};
-use crate::stream::Reader;
-use crate::{INDEX_MARKER, ReadError};
+use crate::rules::is_hidden;
+use crate::source::path_text;
+use crate::{Child, FileKind, FileSystem, INDEX_MARKER, ReadError, ReadOptions, Rules, Skip};
 
-pub(crate) struct Entry {
-    pub origin: Arc<Origin>,
-    pub kind: EntryKind,
+/// Something that a path stands for: a file, a stream, or a thing that is left out.
+#[derive(Clone)]
+pub struct Listed {
+    pub(crate) origin: Arc<Origin>,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) content: Content,
 }
 
-pub(crate) enum EntryKind {
-    /// `bytes` is unknown for a named pipe.
+#[derive(Clone)]
+pub(crate) enum Content {
     File {
         path: PathBuf,
-        bytes: Option<u64>,
+        bytes: u64,
     },
-    Stream {
-        reader: Reader,
-        first_line: u64,
-    },
+    /// A pipe or, with no path, standard input.
+    Stream(Option<PathBuf>),
     Skipped(Cause),
 }
 
-/// `--glob`: as in `.gitignore`, a pattern without a slash matches a name at any depth.
-pub(crate) struct Filter {
-    include: GlobSet,
-    exclude: GlobSet,
-}
-
-impl Filter {
-    pub fn new(patterns: &[String]) -> Result<Self, ReadError> {
-        let bad = |error: globset::Error| ReadError::BadGlob(error.to_string());
-        let (mut include, mut exclude) = (GlobSetBuilder::new(), GlobSetBuilder::new());
-        for pattern in patterns {
-            let (set, pattern) = match pattern.strip_prefix('!') {
-                Some(rest) => (&mut exclude, rest),
-                None => (&mut include, pattern.as_str()),
-            };
-            let pattern = pattern.trim_start_matches("./").trim_matches('/');
-            let anywhere = format!("**/{pattern}");
-            let mut glob = GlobBuilder::new(&anywhere);
-            set.add(
-                glob.literal_separator(true)
-                    .case_insensitive(true)
-                    .build()
-                    .map_err(bad)?,
-            );
-        }
-        Ok(Self {
-            include: include.build().map_err(bad)?,
-            exclude: exclude.build().map_err(bad)?,
-        })
+impl Listed {
+    /// As it appears in ids and messages.
+    pub fn name(&self) -> &str {
+        &self.origin.name
     }
 
-    pub fn admits(&self, path: &Path, is_directory: bool) -> bool {
-        !self.exclude.is_match(path)
-            && (is_directory || self.include.is_empty() || self.include.is_match(path))
-    }
-}
-
-/// Lists what one argument stands for, in order of path bytes.
-pub(crate) fn list(path: &Path, filter: &Filter) -> Result<Vec<Entry>, ReadError> {
-    if path == Path::new("-") {
-        let origin = Arc::new(Origin {
-            name: "-".to_owned(),
-            source: String::new(),
+    /// Gives it the name that an earlier command knew it by.
+    pub fn rename(&mut self, name: &str) {
+        self.origin = Arc::new(Origin {
+            name: name.to_owned(),
+            source: self.origin.source.clone(),
         });
-        let kind = EntryKind::Stream {
-            reader: Box::new(std::io::stdin()),
-            first_line: 1,
-        };
-        return Ok(vec![Entry { origin, kind }]);
     }
-    let metadata = fs::metadata(path).map_err(|cause| ReadError::Io {
-        path: path.to_owned(),
-        cause,
-    })?;
-    // A shell's `<(command)` has no canonical path.
-    let canonical = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let root = Node {
-        path: path.to_owned(),
-        source: canonical,
-    };
-    if !metadata.is_dir() {
-        let bytes = metadata.is_file().then_some(metadata.len());
-        return Ok(vec![root.entry(EntryKind::File {
-            path: path.to_owned(),
-            bytes,
-        })]);
+
+    /// See [`Document::source`](crate::Document::source).
+    pub fn source(&self) -> &str {
+        &self.origin.source
     }
-    if path.join(INDEX_MARKER).is_file() {
-        return Ok(vec![root.entry(EntryKind::Skipped(Cause::IndexGiven))]);
+
+    /// The options that it is read with.
+    pub fn options(&self) -> &ReadOptions {
+        &self.settings.options
     }
+
+    /// For a regular file, where to open it and its size.
+    pub fn file(&self) -> Option<(&Path, u64)> {
+        match &self.content {
+            Content::File { path, bytes } => Some((path, *bytes)),
+            _ => None,
+        }
+    }
+
+    /// How much there is to read, which is unknown for a stream.
+    pub fn bytes(&self) -> Option<u64> {
+        match self.content {
+            Content::File { bytes, .. } => Some(bytes),
+            Content::Stream(_) => None,
+            Content::Skipped(_) => Some(0),
+        }
+    }
+
+    /// Why it is left out, if it is.
+    pub fn skip(&self) -> Option<Skip> {
+        match &self.content {
+            Content::Skipped(cause) => Some(Skip::new(&self.origin, None, cause.clone())),
+            _ => None,
+        }
+    }
+}
+
+/// Lists what the paths stand for, in order of argument and then of path bytes, and each file
+/// once. A path is a file, a directory, or `-` for standard input; one that does not exist is an
+/// error.
+pub fn list(
+    paths: &[PathBuf],
+    rules: &Rules,
+    files: &dyn FileSystem,
+) -> Result<Vec<Listed>, ReadError> {
     let mut walk = Walk {
-        filter,
+        rules,
+        files,
         found: Vec::new(),
-        directories: vec![root],
+        visited: HashSet::new(),
+        directories: Vec::new(),
         links: Vec::new(),
     };
-    walk.run();
-    walk.found
-        .sort_unstable_by(|a, b| a.origin.name.cmp(&b.origin.name));
+    for path in paths {
+        let start = walk.found.len();
+        walk.given(path)?;
+        walk.found[start..].sort_unstable_by(|a, b| a.name().cmp(b.name()));
+    }
     Ok(walk.found)
 }
 
 struct Node {
     path: PathBuf,
+    /// The source of the given path, and then the names below it, links included.
     source: PathBuf,
-}
-
-impl Node {
-    fn entry(&self, kind: EntryKind) -> Entry {
-        let typed = path_text(&self.path);
-        let mut name = typed.as_str();
-        while let Some(rest) = name.strip_prefix("./").filter(|rest| !rest.is_empty()) {
-            name = rest.trim_start_matches('/');
-        }
-        let origin = Origin {
-            name: name.to_owned(),
-            source: path_text(&self.source),
-        };
-        Entry {
-            origin: Arc::new(origin),
-            kind,
-        }
-    }
-}
-
-/// Bytes that are not UTF-8 are escaped, not replaced, so that two files never share an id.
-fn path_text(path: &Path) -> String {
-    let mut text = String::new();
-    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
-        text += chunk.valid();
-        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
-    }
-    text
+    /// Where it really is.
+    canonical: PathBuf,
 }
 
 struct Walk<'a> {
-    filter: &'a Filter,
-    found: Vec<Entry>,
+    rules: &'a Rules,
+    files: &'a dyn FileSystem,
+    found: Vec<Listed>,
+    /// Canonical paths.
+    visited: HashSet<PathBuf>,
     directories: Vec<Node>,
-    /// Links to directories wait for all real ones, so a file is known by its real path if the
-    /// walk reaches that too.
-    links: Vec<Node>,
+    /// These wait for all real directories, so that a file is known by its real path if it can be.
+    links: Vec<(Node, FileKind)>,
 }
 
 impl Walk<'_> {
-    fn run(&mut self) {
-        let mut visited = HashSet::new();
-        while let Some(directory) = self.directories.pop().or_else(|| self.links.pop()) {
-            let outcome = fs::canonicalize(&directory.path).and_then(|canonical| {
-                if directory.path.join(INDEX_MARKER).is_file() {
-                    self.skip(&directory, Cause::Index);
-                } else if visited.insert(canonical) {
-                    self.read_directory(&directory)?;
-                } else {
-                    self.skip(&directory, Cause::Revisited);
-                }
-                Ok(())
-            });
-            if let Err(error) = outcome {
-                self.skip(&directory, Cause::unreadable(&error));
+    fn given(&mut self, path: &Path) -> Result<(), ReadError> {
+        let failed = |cause| ReadError::Io {
+            path: path.to_owned(),
+            cause,
+        };
+        let pipe = (path != Path::new("-")).then_some(path);
+        let kind = pipe.map_or(Ok(FileKind::Special), |path| self.files.kind(path));
+        let kind = kind.map_err(failed)?;
+        let canonical = match kind {
+            FileKind::Special => PathBuf::new(),
+            _ => self.files.canonical(path).map_err(failed)?,
+        };
+        let node = Node {
+            path: path.to_owned(),
+            source: path_text(&canonical).into(),
+            canonical,
+        };
+        match kind {
+            FileKind::Special => return self.push(&node, Content::Stream(pipe.map(Into::into))),
+            _ if self.rules.refuses(&node.source) => return self.skip(&node, Cause::Excluded),
+            FileKind::Directory => self.directory(node, Cause::IndexGiven)?,
+            FileKind::File(_) => self.take(node, kind)?,
+        }
+        loop {
+            if let Some(directory) = self.directories.pop() {
+                self.directory(directory, Cause::Index)?;
+            } else if let Some((link, kind)) = self.links.pop() {
+                self.link(link, kind)?;
+            } else {
+                return Ok(());
             }
         }
     }
 
-    fn read_directory(&mut self, directory: &Node) -> std::io::Result<()> {
-        let mut children = fs::read_dir(&directory.path)?.collect::<Result<Vec<_>, _>>()?;
-        children.sort_by_cached_key(|child| std::cmp::Reverse(child.file_name()));
-        for child in children {
-            let name = child.file_name();
-            let node = Node {
-                path: child.path(),
-                source: directory.source.join(&name),
-            };
-            let metadata = fs::metadata(&node.path);
-            let is_directory = metadata.as_ref().is_ok_and(fs::Metadata::is_dir);
-            if !self.filter.admits(&node.path, is_directory) {
-                continue;
+    fn take(&mut self, node: Node, kind: FileKind) -> Result<(), ReadError> {
+        match kind {
+            FileKind::Special => return self.skip(&node, Cause::Special),
+            FileKind::Directory => self.directories.push(node),
+            FileKind::File(bytes) if self.visited.insert(node.canonical.clone()) => {
+                let path = node.path.clone();
+                self.push(&node, Content::File { path, bytes })?;
             }
-            match metadata {
-                _ if name.as_encoded_bytes().starts_with(b".") => self.skip(&node, Cause::Hidden),
-                Err(error) => self.skip(&node, Cause::unreadable(&error)),
-                Ok(_) if is_directory && child.file_type()?.is_symlink() => self.links.push(node),
-                Ok(_) if is_directory => self.directories.push(node),
-                Ok(file) if file.is_file() => {
-                    let kind = EntryKind::File {
-                        path: node.path.clone(),
-                        bytes: Some(file.len()),
-                    };
-                    self.found.push(node.entry(kind));
-                }
-                Ok(_) => self.skip(&node, Cause::Special),
+            FileKind::File(_) => {}
+        }
+        Ok(())
+    }
+
+    fn directory(&mut self, directory: Node, if_index: Cause) -> Result<(), ReadError> {
+        if !self.visited.insert(directory.canonical.clone()) {
+            return Ok(());
+        }
+        let mut children = match self.files.children(&directory.path) {
+            Ok(children) => children,
+            Err(cause) if self.files.is_outage(&directory.path, &cause) => {
+                let path = directory.path;
+                return Err(ReadError::Io { path, cause });
+            }
+            Err(error) => return self.skip(&directory, Cause::unreadable(&error)),
+        };
+        let is_marker = |child: &Child| {
+            child.name == INDEX_MARKER && matches!(child.kind, Ok(FileKind::File(_)))
+        };
+        if children.iter().any(is_marker) {
+            return self.skip(&directory, if_index);
+        }
+        children.sort_unstable_by(|a, b| b.name.cmp(&a.name));
+        for child in children {
+            let node = Node {
+                path: directory.path.join(&child.name),
+                source: directory.source.join(path_text(child.name.as_ref())),
+                canonical: directory.canonical.join(&child.name),
+            };
+            let is_directory = matches!(child.kind, Ok(FileKind::Directory));
+            match child.kind {
+                _ if !self.rules.admits(&node.source, is_directory) => {}
+                _ if is_hidden(&child.name) => self.skip(&node, Cause::Hidden)?,
+                Err(error) => self.skip(&node, Cause::unreadable(&error))?,
+                Ok(kind) if child.is_link => self.links.push((node, kind)),
+                Ok(kind) => self.take(node, kind)?,
             }
         }
         Ok(())
     }
 
-    fn skip(&mut self, node: &Node, cause: Cause) {
-        self.found.push(node.entry(EntryKind::Skipped(cause)));
+    fn link(&mut self, mut link: Node, kind: FileKind) -> Result<(), ReadError> {
+        link.canonical = match self.files.canonical(&link.path) {
+            Ok(target) => target,
+            Err(error) => return self.skip(&link, Cause::unreadable(&error)),
+        };
+        let (rules, target) = (self.rules, PathBuf::from(path_text(&link.canonical)));
+        if rules.excludes(&target) {
+            self.skip(&link, Cause::Excluded)
+        } else if rules.reaches(&target, kind == FileKind::Directory)
+            || self.visited.contains(&link.canonical)
+        {
+            self.skip(&link, Cause::Revisited)
+        } else if rules.contains(&target) || rules.settings(&link.source)?.options.follow {
+            self.take(link, kind)
+        } else {
+            self.skip(&link, Cause::LeadsOut)
+        }
+    }
+
+    fn skip(&mut self, node: &Node, cause: Cause) -> Result<(), ReadError> {
+        self.push(node, Content::Skipped(cause))
+    }
+
+    fn push(&mut self, node: &Node, content: Content) -> Result<(), ReadError> {
+        let typed = path_text(&node.path);
+        let mut name = typed.as_str();
+        while let Some(rest) = name.strip_prefix("./").filter(|rest| !rest.is_empty()) {
+            name = rest.trim_start_matches('/');
+        }
+        self.found.push(Listed {
+            origin: Arc::new(Origin {
+                name: name.to_owned(),
+                source: path_text(&node.source),
+            }),
+            settings: self.rules.settings(&node.source)?,
+            content,
+        });
+        Ok(())
     }
 }

@@ -105,6 +105,7 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
     let errors = verdicts
         .into_iter()
         .filter_map(Result::err)
-        .chain(analyzer.err());
+        .chain(analyzer.err())
+        .chain((manifest.inputs.iter()).filter_map(|file| file.read(dir).err()));
     (manifest.files().count() + 2, documents, errors.collect())
 }

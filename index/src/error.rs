@@ -16,7 +16,7 @@ pub enum IndexError {
     Occupied(PathBuf),
     #[error("{}: the manifest is missing, so no build of this index has finished or the file was lost; build the index again", .0.display())]
     Uncommitted(PathBuf),
-    #[error("another process is writing to {}; try again when it has finished", .0.display())]
+    #[error("another process is writing to {}; try again when it has finished, or use --wait", .0.display())]
     Locked(PathBuf),
     #[error("an earlier write to {} failed, so nothing was committed; start again with a new writer", .0.display())]
     Interrupted(PathBuf),

@@ -1,10 +1,10 @@
 //! A snapshot of one commit, for reading.
 
+use crate::Document;
 use crate::directory::{self, AnalyzerRecord, Manifest, files};
 use crate::error::{Blame, IndexError, Result};
 use crate::segment::{IndexSegment, Part, StoreReader, Totals, merged_terms};
 use crate::term::TermLayout;
-use crate::{Document, shard_of};
 use serde::Serialize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -166,7 +166,7 @@ impl Index {
     /// The segment, by index, and the number there of the live document with this id.
     pub(crate) fn locate(&self, id: &str) -> Result<Option<(usize, u32)>> {
         let shards = &self.manifest.shards;
-        let shard = shard_of(id, shards.len());
+        let shard = self.manifest.shard_of(id);
         let first: usize = shards[..shard].iter().map(Vec::len).sum();
         for (number, segment) in self
             .segments

@@ -38,6 +38,8 @@ mod mask;
 #[doc(hidden)]
 pub mod parts;
 mod postings;
+mod provenance;
+mod qualified;
 mod search;
 mod segment;
 mod term;
@@ -45,13 +47,14 @@ mod write;
 
 pub use check::{CheckReport, DamagedFile, check};
 pub use columns::{Comparison, FieldFilter};
+pub use directory::Privacy;
 pub use error::IndexError;
 pub use index::{Index, Overview, Stats, StoredBatch};
-#[doc(hidden)]
-pub use parts::shard_of;
+pub use provenance::{Move, Provenance};
+pub use qualified::QualifiedId;
 pub use search::{
     Details, DocumentExplanation, FacetCount, Facets, Hit, Hits, Mode, Parameter, QueryExplanation,
     QueryTerm, Results, Scoring, SearchOptions, SearchRequest, Sort, Takes, TermScore, Weights,
 };
-pub use write::{IndexWriter, Intake, Summary, WriteOptions};
+pub use write::{Holder, IndexWriter, InputPlace, Intake, Register, Summary, WriteOptions};
 pub use zici_base::{Declaration, Document, Field, FieldError, FieldKind, Fields, Schema, Value};

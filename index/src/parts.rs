@@ -4,8 +4,9 @@
 //! File names are unique across machines, so joining is copying files and writing one manifest.
 
 use crate::WriteOptions;
+use crate::directory::files::{self, FileEntry, FileKind};
 pub use crate::directory::files::{MANIFEST, MARKER, MARKER_TEXT};
-use crate::directory::{LockedDirectory, Manifest, files};
+use crate::directory::{FORMAT, LockedDirectory, Manifest, narrow_files};
 use crate::error::{IndexError, Result};
 use std::path::Path;
 
@@ -26,8 +27,12 @@ pub fn is_data_file(name: &str) -> bool {
     files::is_ours(name)
 }
 
-/// One manifest for all the parts, no two of which may fill the same shard.
-pub fn join<'a>(manifests: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>> {
+/// One manifest for all the parts, no two of which may fill the same shard, and the name under
+/// which it expects a file that holds `inputs`.
+pub fn join<'a>(
+    manifests: impl IntoIterator<Item = &'a [u8]>,
+    inputs: &[u8],
+) -> Result<(Vec<u8>, String)> {
     let mismatch = || IndexError::BadOption("the parts of the index do not fit together".into());
     let mut parts = manifests.into_iter().map(decode);
     let mut whole = parts.next().ok_or_else(mismatch)??;
@@ -57,7 +62,12 @@ pub fn join<'a>(manifests: impl IntoIterator<Item = &'a [u8]>) -> Result<Vec<u8>
             }
         }
     }
-    Ok(whole.encode())
+    let name = whole
+        .inputs
+        .insert(FileEntry::of(FileKind::Inputs, inputs))
+        .name
+        .clone();
+    Ok((whole.encode(), name))
 }
 
 /// The writer's hold on a local directory while the parts are copied into it. Dropping it
@@ -66,12 +76,13 @@ pub struct Destination(LockedDirectory);
 
 impl Destination {
     /// Takes an index, an empty directory or a path that is free.
-    pub fn acquire(dir: &Path) -> Result<Self> {
-        LockedDirectory::acquire(dir).map(Self)
+    pub fn acquire(dir: &Path, options: &WriteOptions) -> Result<Self> {
+        LockedDirectory::acquire(dir, options).map(Self)
     }
 
     /// Commits a manifest from [`join`], whose files are in place and synced.
     pub fn publish(&self, manifest: &[u8]) -> Result<()> {
+        narrow_files(&self.0.path);
         self.0.publish(&decode(manifest)?)
     }
 }
@@ -86,7 +97,7 @@ pub fn check_options(options: &WriteOptions) -> Result<()> {
     options.checked_shards().map(drop)
 }
 
-/// The shard, from `0..shards`, that holds the document with this id.
+/// The shard of a new index, from `0..shards`, that holds the document with this id and its twins.
 pub fn shard_of(id: &str, shards: usize) -> usize {
-    (xxhash_rust::xxh3::xxh3_64(id.as_bytes()) % shards.max(1) as u64) as usize
+    crate::directory::shard_of(FORMAT, id, shards)
 }

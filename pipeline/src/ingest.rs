@@ -1,14 +1,22 @@
 //! Paths to one commit: files are read, and indexes re-analysed, on the writer's threads.
 
-use crate::sync::Survey;
-use serde::Serialize;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
-use zici_corpora::{Batch, Corpus, Item, ReadError, ReadOptions, Skip, Tally};
-use zici_index::{Document, Index, IndexError, IndexWriter, Intake, Summary};
+
+use zici_base::IdKind;
+use zici_corpora::{
+    Corpus, Document, Duplicates, Evidence, Item, Listed, LocalDisk, ReadError, ReadOptions,
+    Reading, Rules, Skip, Triage, list, source_of,
+};
+use zici_index::{Index, IndexError, IndexWriter, Move, Privacy, Summary};
+
+use crate::admission::Admission;
+use crate::files::Files;
+use crate::history::{History, InputRecord, KnownFile};
+use crate::ids::place_in;
+use crate::{Change, Hazard, Outcomes, Report, sync};
 
 /// What to put in an index.
 #[derive(Debug, Clone, Default)]
@@ -16,12 +24,18 @@ use zici_index::{Document, Index, IndexError, IndexWriter, Intake, Summary};
 pub struct Input {
     /// Files, directories, `-` for standard input, or indexes, whose stored text is read.
     pub paths: Vec<PathBuf>,
-    /// How to read the files.
+    /// How to read the files. What is left at its default is as when the paths were last read.
     pub read: ReadOptions,
+    /// The fields of `read`, by name, that count even at their defaults.
+    pub explicit: Vec<String>,
     /// Whether a bad record or unreadable file is an error rather than skipped.
     pub strict: bool,
     /// Whether to drop documents that came from these paths and are no longer there.
     pub sync: bool,
+    /// Whether to go on in spite of a [`Hazard`], and to read a given path that was excluded.
+    pub force: bool,
+    /// Whether to write nothing, and only report what would change.
+    pub dry_run: bool,
 }
 
 impl Input {
@@ -41,30 +55,11 @@ pub trait Observer: Sync {
     fn start(&self, total_bytes: Option<u64>) {}
     /// This much more has been read.
     fn advance(&self, bytes: u64) {}
-    /// A file or record was left out.
-    fn skipped(&self, skip: &Skip) {}
-    /// Something the user should know that left no document out.
+    /// Something that the user should know, such as a record that was left out.
     fn warning(&self, message: &dyn Display) {}
-    /// Asked between batches; true ends the run with nothing committed.
-    fn is_cancelled(&self) -> bool {
-        false
-    }
 }
 
 impl Observer for () {}
-
-/// What [`ingest`] did.
-#[derive(Debug, Clone, Copy, Default, Serialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// The commit.
-    #[serde(flatten)]
-    pub summary: Summary,
-    /// Files and records left out.
-    pub skipped: u64,
-    /// From opening the input to the end of the commit.
-    pub seconds: f64,
-}
 
 /// Why [`ingest`] committed nothing.
 #[derive(Debug, thiserror::Error)]
@@ -72,16 +67,36 @@ pub struct Report {
 pub enum IngestError {
     /// The input could not be opened, or held no document.
     #[error(transparent)]
-    Read(#[from] ReadError),
-    /// The index could not be written.
-    #[error(transparent)]
-    Index(#[from] IndexError),
+    Read(ReadError),
     /// A bad record or unreadable file, under [`Input::strict`].
     #[error("{0}; nothing was committed")]
     Strict(Skip),
-    /// The observer asked to stop.
-    #[error("cancelled; nothing was committed")]
-    Cancelled,
+    /// The index could not be written.
+    #[error(transparent)]
+    Index(#[from] IndexError),
+    /// Two ids clashed, under [`Duplicates::Error`].
+    #[error("{0}; nothing was committed")]
+    Clash(String),
+    /// The command would lose documents, or read what was left out.
+    #[error("nothing was committed, because {0}")]
+    NeedsForce(Hazard),
+    /// Two indexes that are to be joined differ, and no analyzer was chosen.
+    #[error("{} and {} have different analyzers; choose one with -a", .0.display(), .1.display())]
+    SeveralAnalyzers(PathBuf, PathBuf),
+    /// The index's record of its input is not one that this version wrote.
+    #[error(
+        "the index records its input in a way that this zici cannot read; upgrade zici, or build the index again"
+    )]
+    UnknownRecord,
+}
+
+impl From<ReadError> for IngestError {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Strict(skip) => Self::Strict(skip),
+            other => Self::Read(other),
+        }
+    }
 }
 
 /// Adds the input's documents, in order, and commits.
@@ -90,118 +105,245 @@ pub fn ingest(
     input: &Input,
     observer: &dyn Observer,
 ) -> Result<Report, IngestError> {
-    let started = Instant::now();
-    let mut sources = Vec::new();
-    for paths in input
+    let (started, dir) = (Instant::now(), writer.dir().to_owned());
+    let file_paths: Vec<_> = input
         .paths
-        .chunk_by(|a, b| !Index::exists(a) && !Index::exists(b))
-    {
-        sources.push(match paths {
-            [path] if Index::exists(path) => Source::Index(Index::open(path)?),
-            _ => Source::Files(Box::new(Corpus::open(paths, &input.read)?)),
-        });
+        .iter()
+        .filter(|path| !Index::exists(path))
+        .cloned()
+        .collect();
+    let mut given = Reading::new(&file_paths, &input.read, &input.explicit, &LocalDisk);
+    let (mut record, mut known, mut committed_at) = (InputRecord::default(), BTreeMap::new(), None);
+    if !writer.is_building() {
+        let history = History::load(&dir, &given)?;
+        writer.relocate(&history.moves);
+        known = history.files(&given)?;
+        committed_at = Some(history.provenance.committed_at()?);
+        record = history.record;
     }
-    observer.start(sources.iter().map(Source::total_bytes).sum());
-    let run = Run {
-        input,
-        observer,
-        documents: AtomicU64::new(0),
-        notes: Mutex::default(),
+    let mut rules = Rules::new(&record.readings, &given)?;
+    rules.overrides_exclusions = input.force;
+    let parts = open_parts(input, &rules, &known)?;
+    observer.start(parts.iter().map(Part::total_bytes).sum());
+
+    let files = files_of(&parts, &known, input, &writer);
+    let duplicates = input.read.duplicates.unwrap_or_default();
+    let mut admission = Admission::new(files, duplicates, Triage::new(input.strict), observer);
+    match input.dry_run {
+        true => writer.rehearse(),
+        false => admission.privacy = Some(Privacy::of(&dir)?),
+    }
+    for part in parts {
+        part.admit(&mut admission, &mut writer, &mut record, observer)?;
+    }
+    let Admission {
+        mut triage,
+        outcomes,
+        namer,
+        ..
+    } = admission;
+    if !input.sync || triage.has_errors() {
+        triage.require_documents()?;
+    }
+
+    let is_recorded = |source: &str| record.readings.covers(source);
+    let unrecorded = known.iter().filter(|(source, _)| !is_recorded(source));
+    let unrecorded: BTreeMap<_, _> = unrecorded.map(|(source, file)| (&**source, file)).collect();
+    let mut dropped = BTreeMap::new();
+    let hazard = match committed_at {
+        None => Hazard::of_rebuild(&dir, &given, &outcomes),
+        Some(time) if input.sync => {
+            dropped = sync::drop_missing(
+                &mut writer,
+                (&given, &rules),
+                (&namer.files, &outcomes),
+                observer,
+            )?;
+            Hazard::of_vanished_paths(&given, &outcomes, dropped.keys()).or_else(|| {
+                Hazard::of_unrecorded_flags(
+                    &unrecorded,
+                    (&given, &is_recorded),
+                    (&outcomes, &dropped),
+                    time,
+                )
+            })
+        }
+        Some(_) => None,
     };
-    for source in sources {
-        match source {
-            Source::Files(corpus) => {
-                writer.add_batches(corpus, |batch, intake| run.read(batch, intake))?
+    match hazard.filter(|_| !input.force) {
+        Some(hazard) if input.dry_run => {
+            observer.warning(&format_args!("this would be refused, because {hazard}"))
+        }
+        Some(hazard) => return Err(IngestError::NeedsForce(hazard)),
+        None => {}
+    }
+
+    if !input.sync && !given.has_flags() && !given.chooses_files() {
+        // This says nothing of how those paths were read, so their first sync must still ask.
+        let paths: Vec<_> = unrecorded
+            .keys()
+            .filter_map(|source| given.path_above(source))
+            .collect();
+        let paths: std::collections::HashSet<String> =
+            paths.into_iter().map(str::to_owned).collect();
+        given.retain(|path| !paths.contains(path));
+    }
+    record.readings.record(given);
+    writer.set_inputs(record.encode(Some(&dir)));
+    let mut report = Report::new(writer.commit()?, &mut triage, &outcomes);
+    (triage.take_warnings().iter()).for_each(|warning| observer.warning(warning));
+    let name_of = |source| {
+        known
+            .get(source)
+            .and_then(|file: &KnownFile| file.name.as_deref())
+            .unwrap_or(source)
+    };
+    report.changes = (input.dry_run).then(|| Change::list(&outcomes, &dropped, name_of));
+    report.seconds = started.elapsed().as_secs_f64();
+    Ok(report)
+}
+
+/// Adds documents that have been read already, by the same rules for ids, and commits. `parse`
+/// runs on the writer's threads.
+pub fn ingest_documents<B, E: From<IngestError> + From<IndexError> + Send>(
+    mut writer: IndexWriter,
+    batches: impl Iterator<Item = B> + Send,
+    parse: impl Fn(B) -> Result<Vec<Document<'static>>, E> + Sync,
+    duplicates: Duplicates,
+) -> Result<(Summary, Outcomes), E> {
+    let mut admission = Admission::new(Files::default(), duplicates, Triage::new(true), &());
+    admission.admit(&mut writer, batches, |batch| {
+        Ok::<_, E>(parse(batch)?.into_iter().map(Item::Document).collect())
+    })?;
+    Ok((writer.commit()?, admission.outcomes))
+}
+
+/// A stretch of the input.
+enum Part {
+    Files(Vec<Listed>),
+    Index(Box<(Index, History)>),
+}
+
+fn open_parts(
+    input: &Input,
+    rules: &Rules,
+    known: &BTreeMap<String, KnownFile>,
+) -> Result<Vec<Part>, IngestError> {
+    // A sync can drop the documents of a path that has gone. Any other missing path is a mistake.
+    let has_gone = |path: &&PathBuf| {
+        let is_below = |place: String| {
+            known
+                .keys()
+                .any(|source| std::path::Path::new(source).starts_with(&place))
+        };
+        input.sync && !path.exists() && is_below(source_of(path))
+    };
+    let paths: Vec<_> = input
+        .paths
+        .iter()
+        .filter(|path| !has_gone(path))
+        .cloned()
+        .collect();
+    let open = |paths: &[PathBuf]| match paths {
+        [dir] if Index::exists(dir) => {
+            let history = History::load(dir, &Reading::default())?;
+            Ok(Part::Index(Box::new((Index::open(dir)?, history))))
+        }
+        _ => {
+            let mut listing = list(paths, rules, &LocalDisk)?;
+            for listed in &mut listing {
+                if let Some(name) = known
+                    .get(listed.source())
+                    .and_then(|file| file.name.as_ref())
+                {
+                    listed.rename(name);
+                }
             }
-            Source::Index(index) => {
-                writer.add_batches(index.stored_batches()?, |batch, intake| {
-                    run.advance(batch.text_bytes())?;
-                    batch.read(|document| run.add(document, intake))
-                })?
-            }
+            Ok(Part::Files(listing))
+        }
+    };
+    (paths.chunk_by(|a, b| !Index::exists(a) && !Index::exists(b)))
+        .map(open)
+        .collect()
+}
+
+fn files_of(
+    parts: &[Part],
+    known: &BTreeMap<String, KnownFile>,
+    input: &Input,
+    writer: &IndexWriter,
+) -> Files {
+    let (mut files, mut passed) = (Files::default(), Outcomes::default());
+    files.is_sync = input.sync;
+    files.cancel = writer.cancel().clone();
+    for listed in parts.iter().flat_map(Part::listing) {
+        files.add(listed);
+        listed.skip().inspect(|skip| passed.note_skip(skip));
+    }
+    for (source, file) in known {
+        let is_leaving = || passed.evidence(source) == Evidence::Gone || sync::has_gone(source);
+        if input.sync && !files.is_listed(source) && is_leaving() {
+            files.leaving.insert(source.clone());
+        }
+        if file.has_numbered_twins {
+            files.numbering.insert(source.clone(), true);
         }
     }
-    let (tally, survey) = run
-        .notes
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
-    // Syncing with a folder that has been emptied is no mistake.
-    if run.documents.into_inner() == 0 && (!input.sync || survey.has_failures()) {
-        return Err(tally.nothing_read().into());
-    }
-    if input.sync {
-        survey.drop_missing(&mut writer, input, observer)?;
-    }
-    let summary = writer.commit()?;
-    Ok(Report {
-        summary,
-        skipped: tally.skipped(),
-        seconds: started.elapsed().as_secs_f64(),
-    })
+    files
 }
 
-enum Source {
-    Files(Box<Corpus>),
-    Index(Index),
-}
+impl Part {
+    fn listing(&self) -> &[Listed] {
+        match self {
+            Self::Files(listing) => listing,
+            Self::Index(_) => &[],
+        }
+    }
 
-impl Source {
     fn total_bytes(&self) -> Option<u64> {
         match self {
-            Self::Files(corpus) => corpus.total_bytes(),
+            Self::Files(listing) => listing.iter().map(Listed::bytes).sum(),
             Self::Index(_) => None,
         }
     }
-}
 
-struct Run<'a> {
-    input: &'a Input,
-    observer: &'a dyn Observer,
-    documents: AtomicU64,
-    notes: Mutex<(Tally, Survey)>,
-}
-
-impl Run<'_> {
-    fn advance(&self, bytes: u64) -> Result<(), IngestError> {
-        self.observer.advance(bytes);
-        if self.observer.is_cancelled() {
-            Err(IngestError::Cancelled)
-        } else {
-            Ok(())
+    fn admit(
+        self,
+        admission: &mut Admission<'_>,
+        writer: &mut IndexWriter,
+        record: &mut InputRecord,
+        observer: &dyn Observer,
+    ) -> Result<(), IngestError> {
+        let (index, history) = match self {
+            Self::Index(opened) => *opened,
+            Self::Files(listing) => {
+                return admission.admit(writer, Corpus::of(listing), |batch| {
+                    observer.advance(batch.input_bytes());
+                    let mut items = Vec::new();
+                    batch.read(&mut |item| items.push(item.into_owned()));
+                    Ok(items)
+                });
+            }
+        };
+        if let Some(privacy) = &mut admission.privacy {
+            privacy.cover(&history.provenance.manifest_path())?;
         }
-    }
-
-    fn add(&self, document: &Document<'_>, intake: &mut Intake<'_>) -> Result<(), IngestError> {
-        self.documents.fetch_add(1, Relaxed);
-        Ok(intake.add(document)?)
-    }
-
-    fn read(&self, batch: Batch, intake: &mut Intake<'_>) -> Result<(), IngestError> {
-        self.advance(batch.input_bytes())?;
-        let notes = || self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut outcome, mut last_source) = (Ok(()), String::new());
-        batch.read(&mut |item| match item {
-            _ if outcome.is_err() => {}
-            Item::Document(read) => {
-                if self.input.sync && last_source != read.source {
-                    last_source = read.source.to_string();
-                    notes().1.note_read(&read.source);
+        record.readings.extend(history.record.readings);
+        admission.admit(writer, index.stored_batches()?, |batch| {
+            observer.advance(batch.text_bytes());
+            let mut items = Vec::new();
+            batch.read(|stored| {
+                let mut document = stored.clone().into_owned();
+                document.source = Move::apply(&history.moves, &stored.source)
+                    .into_owned()
+                    .into();
+                if let Some((_, line)) = place_in(&stored.id, &stored.source) {
+                    (document.id_kind, document.line) = (IdKind::Place, line);
                 }
-                outcome = self.add(&read, intake);
-            }
-            Item::Skipped(skip) if self.input.strict && skip.is_error() => {
-                outcome = Err(IngestError::Strict(skip))
-            }
-            Item::Skipped(skip) => {
-                self.observer.skipped(&skip);
-                let (tally, survey) = &mut *notes();
-                tally.add(&skip);
-                if self.input.sync {
-                    survey.note_skipped(&skip);
-                }
-            }
-            Item::Warning(warning) => self.observer.warning(&warning),
-        });
-        outcome
+                items.push(Item::Document(document));
+                Ok::<(), IngestError>(())
+            })?;
+            Ok(items)
+        })
     }
 }

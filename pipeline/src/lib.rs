@@ -15,13 +15,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod admission;
 mod analyzer;
+mod delete;
+mod files;
+mod hazards;
+mod history;
+mod ids;
 mod ingest;
+mod inherit;
+mod moves;
+mod outcomes;
 mod queries;
+mod report;
 mod sync;
 mod token_count;
+mod turns;
 
 pub use analyzer::{LoadError, load_analyzer, load_analyzer_with};
-pub use ingest::{IngestError, Input, Observer, Report, ingest};
+pub use delete::{Deletion, delete};
+pub use hazards::Hazard;
+pub use history::InputRecord;
+pub use ingest::{IngestError, Input, Observer, ingest, ingest_documents};
+pub use inherit::inherited_analyzer;
+pub use outcomes::{Clash, Outcomes};
 pub use queries::{NamedQuery, QueryFile, QueryFileError};
+pub use report::{Change, Report};
 pub use token_count::{TokenCount, TokenCounter};

@@ -1,83 +1,60 @@
 //! Which documents are no longer at their source? When in doubt, they stay.
 
-use crate::{Input, Observer};
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
-use zici_corpora::Skip;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+
+use zici_corpora::{Evidence, Reading, Rules, path_of};
 use zici_index::{IndexError, IndexWriter};
 
-/// What became of each source in one run.
-#[derive(Default)]
-pub(crate) struct Survey {
-    read: HashSet<PathBuf>,
-    /// Looked at and found empty, binary or hidden.
-    passed: HashSet<PathBuf>,
-    /// Files and directories that could not be read whole.
-    failed: HashSet<PathBuf>,
+use crate::Observer;
+use crate::files::Files;
+use crate::outcomes::Outcomes;
+
+/// Only when the file system says so: what cannot be looked at may well be there.
+pub(crate) fn is_missing(source: &str) -> bool {
+    let error = path_of(source).symlink_metadata().err();
+    error
+        .is_some_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
 }
 
-impl Survey {
-    pub fn note_read(&mut self, source: &str) {
-        self.read.insert(source.into());
-    }
+/// Whether no file is at the source any more.
+pub(crate) fn has_gone(source: &str) -> bool {
+    is_missing(source)
+        || path_of(source)
+            .metadata()
+            .is_ok_and(|found| !found.is_file())
+}
 
-    pub fn note_skipped(&mut self, skip: &Skip) {
-        if skip.is_error() {
-            &mut self.failed
-        } else {
-            &mut self.passed
+/// Removes the documents that the given paths no longer hold, and counts them by source.
+pub(crate) fn drop_missing(
+    writer: &mut IndexWriter,
+    (given, rules): (&Reading, &Rules),
+    (files, outcomes): (&Files, &Outcomes),
+    observer: &dyn Observer,
+) -> Result<BTreeMap<String, u64>, IndexError> {
+    let (mut spared, mut excluded) = (BTreeSet::new(), BTreeSet::new());
+    let dropped = writer.delete_unseen(|source| match outcomes.evidence(source) {
+        _ if !given.covers(source) => false,
+        Evidence::Doubt | Evidence::Unread => {
+            spared.insert(source.to_owned());
+            false
         }
-        .insert(skip.source().into());
+        Evidence::Gone => true,
+        _ if files.is_listed(source) || has_gone(source) => true,
+        Evidence::None => {
+            excluded.extend(rules.excludes(source.as_ref()).then(|| source.to_owned()));
+            false
+        }
+    })?;
+    for source in spared {
+        observer.warning(&format_args!("{source} could not be read whole, so none of its documents were dropped; mend it and sync again"));
     }
-
-    pub fn has_failures(&self) -> bool {
-        !self.failed.is_empty()
-    }
-
-    pub fn drop_missing(
-        &self,
-        writer: &mut IndexWriter,
-        input: &Input,
-        observer: &dyn Observer,
-    ) -> Result<(), IndexError> {
-        let roots: HashSet<PathBuf> = input
-            .paths
-            .iter()
-            .filter_map(|path| path.canonicalize().ok())
-            .collect();
-        let was_walked = |path: &Path| {
-            let mut below_root = path.ancestors().take_while(|place| !roots.contains(*place));
-            let is_hidden = |place: &Path| {
-                place
-                    .file_name()
-                    .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-            };
-            roots.contains(path)
-                || input.read.glob.is_empty() && !below_root.any(is_hidden)
-                || self.passed.contains(path) && !is_hidden(path)
+    if let Some(first) = excluded.first() {
+        let others = match excluded.len() {
+            1 => String::new(),
+            count => format!(" and {} more", count - 1),
         };
-        let mut spared = BTreeSet::new();
-        writer.delete_unseen(|source| {
-            let path = Path::new(source);
-            let is_within =
-                |places: &HashSet<PathBuf>| path.ancestors().any(|place| places.contains(place));
-            if is_within(&self.failed) {
-                spared.insert(source.to_owned());
-                return false;
-            }
-            // A file that is there but gave no document has been emptied, unless the walk passed it by.
-            let is_gone = || match path.metadata() {
-                Ok(file) => !file.is_file() || was_walked(path),
-                Err(error) => matches!(
-                    error.kind(),
-                    std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory
-                ),
-            };
-            self.read.contains(path) || is_within(&roots) && is_gone()
-        })?;
-        for source in spared {
-            observer.warning(&format_args!("{source} could not be read whole, so none of its documents were dropped; mend it and sync again"));
-        }
-        Ok(())
+        observer.warning(&format_args!("the index still has documents of {first}{others}, which --glob now leaves out; to remove them, delete them or build the index again"));
     }
+    Ok(dropped)
 }

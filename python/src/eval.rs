@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pyo3::prelude::*;
-use zici_base::{Cancel, Document};
+use zici_base::Cancel;
 use zici_eval::{
     Alignment, CompareOptions, Contender, Gold, Judgments, Progress, Run, Sample, SegmentedText,
     TestCollection,
@@ -47,15 +46,8 @@ fn contender(analyzer: &Bound<'_, PyAny>) -> PyResult<Contender> {
     Ok(Arc::clone(&analyzer.cast::<Analyzer>()?.get().0).into())
 }
 
-fn until(stop: &AtomicBool) -> Progress<'_> {
-    let cancel = Cancel::default();
-    let asked = cancel.clone();
-    Progress::new(move |_| {
-        if stop.load(Relaxed) {
-            asked.cancel();
-        }
-    })
-    .until(&cancel)
+fn until(stop: &Cancel) -> Progress<'static> {
+    Progress::default().until(stop)
 }
 
 #[derive(FromPyObject)]
@@ -112,9 +104,7 @@ pub fn compare(
             Documents::Files(input) => sample.read(&input.paths, &input.read, progress)?,
             Documents::Records(feed) => {
                 for batch in feed.batches() {
-                    for record in batch? {
-                        sample.add(Document::new(record.id, record.text).title(record.title));
-                    }
+                    batch?.into_iter().for_each(|document| sample.add(document));
                 }
             }
         }

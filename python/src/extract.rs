@@ -5,10 +5,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use zici_corpora::{Corpus, HtmlMode, Item, Tally, parse_page};
+use zici_corpora::{Corpus, HtmlMode, ReadError, Triage, parse_page};
 
-use crate::error::{Failure, Result};
-use crate::source::{Source, Warnings};
+use crate::error::Result;
+use crate::source::Source;
 use crate::text::utf8;
 use crate::threads::read_only;
 
@@ -20,39 +20,23 @@ pub struct Reader(Arc<Mutex<Reading>>);
 
 struct Reading {
     corpus: Corpus,
-    strict: bool,
-    has_read_any: bool,
-    tally: Tally,
-    warnings: Warnings,
+    triage: Triage,
 }
 
 impl Reading {
     fn next_batch(&mut self) -> Result<Option<(Vec<Fields>, Vec<String>)>> {
         let Some(batch) = self.corpus.next() else {
-            return match self.has_read_any {
-                true => Ok(None),
-                false => Err(self.tally.nothing_read().into()),
-            };
+            self.triage.require_documents()?;
+            return Ok(None);
         };
-        let (mut documents, mut fatal) = (Vec::new(), None);
-        batch.read(&mut |item| match item {
-            Item::Document(read) => {
-                let [id, title, url, text] =
-                    [read.id, read.title, read.url, read.text].map(String::from);
-                documents.push((id, title, url, text, read.encoding));
-            }
-            Item::Skipped(skip) if self.strict && skip.is_error() => _ = fatal.get_or_insert(skip),
-            Item::Skipped(skip) => {
-                self.tally.add(&skip);
-                self.warnings.add_skip(&skip);
-            }
-            Item::Warning(warning) => self.warnings.add(warning),
-        });
-        self.has_read_any |= !documents.is_empty();
-        match fatal {
-            Some(skip) => Err(Failure::other(skip)),
-            None => Ok(Some((documents, self.warnings.take()))),
-        }
+        let mut documents = Vec::new();
+        self.triage.read(batch, |read| {
+            let [id, title, url, text] =
+                [read.id, read.title, read.url, read.text].map(String::from);
+            documents.push((id, title, url, text, read.encoding));
+            Ok::<(), ReadError>(())
+        })?;
+        Ok(Some((documents, self.triage.take_warnings())))
     }
 }
 
@@ -62,15 +46,9 @@ impl Reader {
     fn new(py: Python<'_>, source: &Source) -> Result<Self> {
         let not_files = || PyTypeError::new_err("extract() reads files; give it paths, not dicts");
         let input = source.input().ok_or_else(not_files)?.clone();
-        let strict = input.strict;
+        let triage = Triage::new(input.strict);
         let corpus = read_only(py, move || Ok(Corpus::open(&input.paths, &input.read)?))?;
-        Ok(Self(Arc::new(Mutex::new(Reading {
-            corpus,
-            strict,
-            has_read_any: false,
-            tally: Tally::default(),
-            warnings: Warnings::default(),
-        }))))
+        Ok(Self(Arc::new(Mutex::new(Reading { corpus, triage }))))
     }
 
     /// Some documents and the warnings about them, or `None` at the end.

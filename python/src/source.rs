@@ -1,16 +1,15 @@
 //! Where documents come from: files, which a job reads itself, or a Python iterator, which only
 //! the caller's thread may advance.
 
-use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
-use zici_corpora::{ReadOptions, Skip};
-use zici_pipeline::{IngestError, Input};
+use zici_base::{Cancel, Document};
+use zici_corpora::ReadOptions;
+use zici_index::IndexError;
+use zici_pipeline::Input;
 
 use crate::error::Result;
 use crate::text::{BYTES_PER_TEXT, CHUNK_BYTES, utf8};
@@ -37,11 +36,13 @@ impl Source {
         let mut input = Input::new(paths);
         input.read = serde_json::from_str::<ReadOptions>(options)?;
         input.read.format = format.map(str::parse).transpose()?;
+        let given: serde_json::Map<_, _> = serde_json::from_str(options)?;
+        input.explicit = given.into_iter().map(|(name, _)| name).collect();
         input.strict = strict;
         Ok(Self(Origin::Files(Box::new(input))))
     }
 
-    /// Each record is a tuple of id, title, URL and text.
+    /// Each record is a tuple of id, title, URL, text and rest.
     #[staticmethod]
     fn records(records: Py<PyIterator>) -> Self {
         Self(Origin::Records(records))
@@ -59,7 +60,7 @@ impl Source {
     pub fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(Documents, &Arc<AtomicBool>) -> Result<T> + Send + 'static,
+        work: impl FnOnce(Documents, &Cancel) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let job = match &self.0 {
             Origin::Files(input) => {
@@ -86,51 +87,46 @@ impl Source {
     }
 }
 
-pub struct Record {
-    pub id: String,
-    pub title: String,
-    pub url: String,
-    pub text: String,
-}
-
-impl Record {
-    fn new(fields: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let [id, title, url, text]: [Bound<'_, PyAny>; 4] = fields.extract()?;
-        let id = utf8(&id, "a document's id")?.to_string();
-        let field = |value, name: &str| {
-            utf8(value, format_args!("the {name} of document {id:?}")).map(|text| text.to_string())
-        };
-        Ok(Self {
-            title: field(&title, "title")?,
-            url: field(&url, "url")?,
-            text: field(&text, "text")?,
-            id,
-        })
-    }
+/// The document at this place in the iterable.
+fn document(fields: &Bound<'_, PyAny>, number: u64) -> PyResult<Document<'static>> {
+    let [id, title, url, text, rest]: [Bound<'_, PyAny>; 5] = fields.extract()?;
+    let id = utf8(&id, "a document's id")?.to_string();
+    let field = |value, name: &str| {
+        utf8(value, format_args!("the {name} of document {id:?}")).map(|text| text.to_string())
+    };
+    let mut document = Document::new(id.clone(), field(&text, "text")?)
+        .title(field(&title, "title")?)
+        .url(field(&url, "url")?)
+        .rest(field(&rest, "rest")?);
+    (document.source_name, document.line) = ("documents".into(), Some(number));
+    Ok(document)
 }
 
 /// Batches of records. An empty one marks the end, so a feed that broke off never passes for whole.
-pub struct Feed(Receiver<Vec<Record>>);
+pub struct Feed(Receiver<Vec<Document<'static>>>);
 
 impl Feed {
-    pub fn batches(self) -> impl Iterator<Item = Result<Vec<Record>>> + Send {
+    pub fn batches(self) -> impl Iterator<Item = Result<Vec<Document<'static>>>> + Send {
         std::iter::from_fn(move || match self.0.recv() {
             Ok(batch) => (!batch.is_empty()).then_some(Ok(batch)),
-            Err(_) => Some(Err(IngestError::Cancelled.into())),
+            Err(_) => Some(Err(IndexError::Cancelled.into())),
         })
     }
 }
 
-fn send_all(records: &Bound<'_, PyIterator>, sender: SyncSender<Vec<Record>>) -> PyResult<()> {
+fn send_all(
+    records: &Bound<'_, PyIterator>,
+    sender: SyncSender<Vec<Document<'static>>>,
+) -> PyResult<()> {
     let py = records.py();
-    let mut records = records.clone().fuse();
+    let mut records = records.clone().zip(0..).fuse();
     loop {
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while bytes < CHUNK_BYTES / 4
-            && let Some(fields) = records.next()
+            && let Some((fields, number)) = records.next()
         {
-            let record = Record::new(&fields?)?;
-            bytes += record.title.len() + record.text.len() + BYTES_PER_TEXT;
+            let record = document(&fields?, number)?;
+            bytes += record.content_bytes() + BYTES_PER_TEXT;
             batch.push(record);
         }
         py.check_signals()?;
@@ -139,36 +135,5 @@ fn send_all(records: &Bound<'_, PyIterator>, sender: SyncSender<Vec<Record>>) ->
         if py.detach(|| sender.send(batch)).is_err() || is_last {
             return Ok(());
         }
-    }
-}
-
-/// What the user should hear about the input, until more would only bury the rest.
-#[derive(Default)]
-pub struct Warnings {
-    unreported: Vec<String>,
-    count: usize,
-}
-
-impl Warnings {
-    const LIMIT: usize = 100;
-
-    pub fn add(&mut self, message: impl Display) {
-        match self.count {
-            ..Self::LIMIT => self.unreported.push(message.to_string()),
-            Self::LIMIT => (self.unreported).push("further warnings are not shown".into()),
-            _ => {}
-        }
-        self.count += 1;
-    }
-
-    /// Hidden, binary and empty files are passed over by design, and in silence.
-    pub fn add_skip(&mut self, skip: &Skip) {
-        if skip.is_error() {
-            self.add(format_args!("skipped {skip}"));
-        }
-    }
-
-    pub fn take(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.unreported)
     }
 }

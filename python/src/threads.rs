@@ -4,9 +4,8 @@
 //! other threads while the caller waits and looks for signals. Threads do not survive a fork, and
 //! rayon's global pool cannot be started again, so nothing here ever runs outside a pool of ours.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -15,6 +14,7 @@ use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use zici_base::Cancel;
 
 use crate::error::Result;
 use crate::text::{BYTES_PER_TEXT, CHUNK_BYTES, utf8};
@@ -44,26 +44,21 @@ fn shared_pool(_: Python<'_>) -> PyResult<&'static ThreadPool> {
 /// Work under way on another thread.
 pub struct Job<T> {
     outcome: Receiver<Result<T>>,
-    stop: Arc<AtomicBool>,
+    stop: Cancel,
 }
 
 impl<T: Send + 'static> Job<T> {
-    /// Starts long work on threads of its own. It should end soon after its flag is set.
-    pub fn start(
-        work: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
-    ) -> PyResult<Self> {
+    /// Starts long work on threads of its own. It should end soon after it is cancelled.
+    pub fn start(work: impl FnOnce(&Cancel) -> Result<T> + Send + 'static) -> PyResult<Self> {
         // A pool that is dropped first finishes its work.
         Ok(Self::on(&new_pool()?, work))
     }
 
-    fn on(
-        pool: &ThreadPool,
-        work: impl FnOnce(&Arc<AtomicBool>) -> Result<T> + Send + 'static,
-    ) -> Self {
+    fn on(pool: &ThreadPool, work: impl FnOnce(&Cancel) -> Result<T> + Send + 'static) -> Self {
         let (sender, outcome) = channel();
-        let stop = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&stop);
-        pool.spawn(move || _ = sender.send(work(&flag)));
+        let stop = Cancel::default();
+        let heeded = stop.clone();
+        pool.spawn(move || _ = sender.send(work(&heeded)));
         Self { outcome, stop }
     }
 
@@ -76,7 +71,7 @@ impl<T: Send + 'static> Job<T> {
     /// Stops the work and waits until it has removed its files and released its locks, or until
     /// a further signal. Returns `reason`.
     pub fn cancel(mut self, py: Python<'_>, reason: PyErr) -> PyErr {
-        self.stop.store(true, Relaxed);
+        self.stop.cancel();
         _ = self.wait(py);
         reason
     }

@@ -5,25 +5,26 @@
 
 use std::fmt::Display;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use pyo3::prelude::*;
-use zici_corpora::Skip;
-use zici_index::{Document, IndexWriter, WriteOptions};
-use zici_pipeline::{Observer, Report, ingest};
+use zici_base::Cancel;
+use zici_corpora::Triage;
+use zici_index::{IndexWriter, WriteOptions};
+use zici_pipeline::{Observer, Report, ingest, ingest_documents, inherited_analyzer};
 
 use crate::analyzer::Analyzer;
 use crate::error::{Failure, Result};
-use crate::source::{Documents, Source, Warnings};
+use crate::source::{Documents, Source};
 use crate::threads::Job;
 
-/// An index to update, or with an analyzer, one to build.
+/// An index to update or to build.
 #[pyclass(frozen, from_py_object, module = "zici._native")]
 #[derive(Clone)]
 pub struct Target {
     dir: PathBuf,
+    /// For a build, its analyzer.
     analyzer: Option<Arc<dyn zici_analyzers::Analyzer>>,
     options: WriteOptions,
 }
@@ -31,16 +32,18 @@ pub struct Target {
 #[pymethods]
 impl Target {
     #[new]
-    #[pyo3(signature = (dir, threads, memory, build = None))]
+    #[pyo3(signature = (dir, threads, memory, wait, build = None))]
     fn new(
         dir: PathBuf,
         threads: Option<usize>,
         memory: Option<usize>,
+        wait: bool,
         build: Option<(PyRef<'_, Analyzer>, u32, bool)>,
     ) -> Self {
         let mut options = WriteOptions::default();
         options.threads = threads.unwrap_or(options.threads);
         options.memory = memory.unwrap_or(options.memory);
+        options.wait = wait;
         let analyzer = build.map(|(analyzer, shards, store)| {
             (options.shards, options.store) = (shards, store);
             Arc::clone(&analyzer.0)
@@ -54,54 +57,40 @@ impl Target {
 }
 
 impl Target {
-    fn writer(self, stop: &Arc<AtomicBool>) -> Result<IndexWriter> {
-        let mut writer = match self.analyzer {
+    fn writer(mut self, stop: &Cancel) -> Result<IndexWriter> {
+        self.options.cancel = stop.clone();
+        Ok(match self.analyzer {
             Some(analyzer) => IndexWriter::create(&self.dir, analyzer, &self.options)?,
             None => IndexWriter::open(&self.dir, &self.options)?,
-        };
-        writer.cancel_on(Arc::clone(stop));
-        Ok(writer)
-    }
-
-    /// Commits what `change` does, and returns the summary as JSON.
-    fn commit(
-        self,
-        stop: &Arc<AtomicBool>,
-        change: impl FnOnce(&mut IndexWriter) -> Result<()>,
-    ) -> Result<String> {
-        let started = Instant::now();
-        let mut writer = self.writer(stop)?;
-        change(&mut writer)?;
-        let mut report = Report::default();
-        report.summary = writer.commit()?;
-        report.seconds = started.elapsed().as_secs_f64();
-        Ok(serde_json::to_string(&report)?)
+        })
     }
 }
 
-struct Watcher<'a> {
-    stop: &'a AtomicBool,
-    warnings: Mutex<Warnings>,
-}
+#[derive(Default)]
+struct Warnings(Mutex<Vec<String>>);
 
-impl Watcher<'_> {
-    fn warnings(&self) -> MutexGuard<'_, Warnings> {
-        self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Observer for Watcher<'_> {
-    fn skipped(&self, skip: &Skip) {
-        self.warnings().add_skip(skip);
-    }
-
+impl Observer for Warnings {
     fn warning(&self, message: &dyn Display) {
-        self.warnings().add(message);
+        let mut warnings = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        warnings.push(message.to_string());
     }
+}
 
-    fn is_cancelled(&self) -> bool {
-        self.stop.load(Relaxed)
-    }
+/// The flags of `zici add` that are not about reading.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Addition {
+    sync: bool,
+    force: bool,
+    dry_run: bool,
+    duplicates: Option<String>,
+}
+
+/// The analyzer of the indexes among a source's paths, if there are any.
+#[pyfunction]
+pub fn analyzer_of(py: Python<'_>, source: &Source) -> Result<Option<Analyzer>> {
+    let paths = source.input().map_or(&[][..], |input| &input.paths);
+    Ok(py.detach(|| inherited_analyzer(paths))?.map(Analyzer))
 }
 
 /// Returns the summary and the warnings.
@@ -110,42 +99,48 @@ pub fn add(
     py: Python<'_>,
     target: Target,
     source: &Source,
-    sync: bool,
+    addition: Addition,
 ) -> Result<(String, Vec<String>)> {
-    source.run(py, move |documents, stop| match documents {
-        Documents::Files(mut input) => {
-            input.sync = sync;
-            let warnings = Mutex::default();
-            let watcher = Watcher { stop, warnings };
-            let report = ingest(target.writer(stop)?, &input, &watcher)?;
-            Ok((serde_json::to_string(&report)?, watcher.warnings().take()))
-        }
-        Documents::Records(_) if sync => Err(Failure::bad_value(
-            "sync=True compares the index with files; for dicts, use delete()",
-        )),
-        Documents::Records(feed) => {
-            let summary = target.commit(stop, |writer| {
-                writer.add_batches(feed.batches(), |batch, intake| {
-                    batch?.iter().try_for_each(|record| {
-                        let document = Document::new(&record.id, &record.text);
-                        Ok(intake.add(&document.title(&record.title).url(&record.url))?)
-                    })
-                })
-            })?;
-            Ok((summary, Vec::new()))
-        }
+    let duplicates = addition.duplicates.as_deref().map(str::parse).transpose();
+    let duplicates = duplicates
+        .map_err(|remedy| Failure::bad_value(format_args!("for duplicates, {remedy}")))?;
+    source.run(py, move |documents, stop| {
+        let (report, warnings) = match documents {
+            Documents::Files(mut input) => {
+                input.read.duplicates = duplicates;
+                (input.sync, input.force) = (addition.sync, addition.force);
+                input.dry_run = addition.dry_run;
+                let warnings = Warnings::default();
+                let report = ingest(target.writer(stop)?, &input, &warnings)?;
+                (report, warnings.0.into_inner().unwrap_or_default())
+            }
+            Documents::Records(_) if addition.sync => {
+                let remedy = "sync=True compares the index with files; for dicts, use delete()";
+                return Err(Failure::bad_value(remedy));
+            }
+            Documents::Records(feed) => {
+                let (started, mut writer) = (Instant::now(), target.writer(stop)?);
+                if addition.dry_run {
+                    writer.rehearse();
+                }
+                let duplicates = duplicates.unwrap_or_default();
+                let (summary, outcomes) =
+                    ingest_documents(writer, feed.batches(), |batch| batch, duplicates)?;
+                let mut triage = Triage::default();
+                let mut report = Report::new(summary, &mut triage, &outcomes);
+                report.seconds = started.elapsed().as_secs_f64();
+                (report, triage.take_warnings())
+            }
+        };
+        Ok((serde_json::to_string(&report)?, warnings))
     })
 }
 
 #[pyfunction]
 pub fn delete(py: Python<'_>, target: Target, ids: Vec<String>) -> Result<String> {
     let job = Job::start(move |stop| {
-        target.commit(stop, |writer| {
-            for id in ids.iter().take_while(|_| !stop.load(Relaxed)) {
-                writer.delete(id)?;
-            }
-            Ok(())
-        })
+        let deletion = zici_pipeline::delete(target.writer(stop)?, &ids)?;
+        Ok(serde_json::to_string(&deletion)?)
     });
     job?.finish(py)
 }
@@ -153,10 +148,12 @@ pub fn delete(py: Python<'_>, target: Target, ids: Vec<String>) -> Result<String
 #[pyfunction]
 pub fn merge(py: Python<'_>, target: Target) -> Result<String> {
     let job = Job::start(|stop| {
-        target.commit(stop, |writer| {
-            writer.merge_all();
-            Ok(())
-        })
+        let (started, mut writer) = (Instant::now(), target.writer(stop)?);
+        writer.merge_all();
+        let mut report = Report::default();
+        report.summary = writer.commit()?;
+        report.seconds = started.elapsed().as_secs_f64();
+        Ok(serde_json::to_string(&report)?)
     });
     job?.finish(py)
 }

@@ -22,7 +22,17 @@ pytestmark = [
 ]
 
 PATIENCE = 120
+# Far more than is read before a Ctrl+C is heard, and little enough to end if it never is.
+PLENTY = 2_000_000
 DOCUMENTS = [{"id": number, "text": f"型号KX{number}4800B，北京城"} for number in range(1000)]
+
+
+@pytest.fixture(autouse=True)
+def _hear_ctrl_c() -> Iterator[None]:
+    """A script's background job starts with SIGINT ignored, and Python then leaves it so."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
 
 
 def use_threads(index: zici.Index) -> tuple[int, list[list[str]], int, int]:
@@ -54,7 +64,7 @@ def test_analyzers_tokens_and_errors_cross_between_processes(method: str) -> Non
 
 def test_a_process_forked_during_a_write_does_not_keep_the_lock() -> None:
     def documents() -> Iterator[dict[str, Any]]:
-        for number in itertools.count():
+        for number in range(PLENTY):
             yield {"id": number, "text": "北京"}
             if Path("index/zici.index").exists():
                 pools.enter_context(multiprocessing.get_context("fork").Pool(1))
@@ -93,9 +103,10 @@ def interrupted_on_release_of_the_gil() -> Iterator[None]:
 
 
 @pytest.mark.parametrize("call", ["lcut", "analyzer", "search", "compare", "add"])
-def test_ctrl_c_stops_a_call_on_endless_input(call: str) -> None:
+def test_ctrl_c_stops_a_call_part_way_through_its_input(call: str) -> None:
     index = zici.Index.build("index", DOCUMENTS[:5])
-    texts, documents = itertools.repeat("北京"), itertools.cycle(DOCUMENTS)
+    texts = itertools.repeat("北京", PLENTY)
+    documents = itertools.islice(itertools.cycle(DOCUMENTS), PLENTY)
     calls: dict[str, Callable[[], object]] = {
         "lcut": lambda: zici.lcut_batch(texts),
         "analyzer": lambda: zici.Analyzer().batch(texts),
@@ -105,25 +116,28 @@ def test_ctrl_c_stops_a_call_on_endless_input(call: str) -> None:
     }
     with interrupted_on_release_of_the_gil():
         calls[call]()
+    assert next(texts, None) and next(documents, None)
     assert index.add([])["documents"] == 5
 
 
 @pytest.mark.parametrize("call", [lambda path: zici.Index.build("index", path), zici.compare])
-def test_ctrl_c_stops_the_reading_of_an_endless_file(call: Callable[[str], object]) -> None:
+def test_ctrl_c_stops_the_reading_of_a_pipe(call: Callable[[str], object]) -> None:
     def write() -> None:
         lines = '{"id": "a", "text": "北京"}\n'.encode() * 1000
-        with contextlib.suppress(BrokenPipeError), open("endless.jsonl", "wb", 0) as pipe:
+        with contextlib.suppress(BrokenPipeError), open("pipe.jsonl", "wb", 0) as pipe:
             pipe.write(lines * 100)
             signal.raise_signal(signal.SIGINT)
-            while True:
+            for _ in range(10 * PLENTY // 1000):
                 pipe.write(lines)
+            was_drained.set()
 
+    was_drained = threading.Event()
     zici.Index.build("index", DOCUMENTS[:5])
-    os.mkfifo("endless.jsonl")
+    os.mkfifo("pipe.jsonl")
     writer = threading.Thread(target=write, daemon=True)
     writer.start()
     with pytest.raises(KeyboardInterrupt):
-        call("endless.jsonl")
+        call("pipe.jsonl")
     writer.join(PATIENCE)
-    assert not writer.is_alive()
+    assert not writer.is_alive() and not was_drained.is_set()
     assert zici.Index("index").add([])["documents"] == 5

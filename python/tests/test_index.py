@@ -104,11 +104,35 @@ def test_an_iterable_is_read_on_the_callers_thread() -> None:
     assert ids(index.search("上海")) == ["2"]
 
 
-def test_of_two_documents_with_one_id_the_later_wins_with_a_warning() -> None:
+def test_documents_with_one_id_are_all_kept_unless_told_otherwise() -> None:
     documents = [{"id": number % 5000, "text": f"第{number}篇"} for number in range(10_000)]
+    with pytest.warns(zici.InputWarning, match="4999 more"):
+        index = zici.Index.build("index", documents + documents[:9])
+    assert len(index) == 10_000 and index.get("7@documents:5007")["text"] == "第5007篇"
+    assert index.add([{"id": 1, "text": "新"}, {"id": 2, "text": "新"}])["replaced"] == 2
+    assert index.delete([7])["twins"] == ["7@documents:5007"]
+    with pytest.raises(zici.Error, match="documents:5000"):
+        zici.Index.build("index", documents, duplicates="error")
     with pytest.warns(zici.InputWarning, match="same id: 5000"):
-        index = zici.Index.build("index", documents)
-    assert index.get(0) == {"id": "0", "title": "", "url": "", "text": "第5000篇"}
+        index = zici.Index.build("index", documents, duplicates="replace")
+    assert index.get(0)["text"] == "第5000篇"
+
+
+def test_a_sync_reads_as_before_and_stops_at_an_emptied_folder() -> None:
+    Path("notes").mkdir()
+    for name in ["notes/a.txt", "notes/secret.txt", "outside.txt"]:
+        Path(name).write_text("一的\n二的", encoding="utf-8")
+    Path("notes/link.txt").symlink_to("../outside.txt")
+    with pytest.warns(zici.InputWarning, match="link.txt"):
+        index = zici.Index.build("index", "notes", analyzer="jieba", lines=True, glob="!secret*")
+    Path("notes/link.txt").unlink()
+    assert index.add(Path("notes").absolute(), sync=True)["unchanged"] == len(index) == 2
+    assert index.add("notes", sync=True, lines=False, dry_run=True)["documents"] == 1
+    assert zici.Index.build("copy", "index").analyzer.name == "jieba"
+    Path("notes/a.txt").unlink()
+    with pytest.raises(zici.Error, match="is empty"):
+        index.add("notes", sync=True)
+    assert index.add("notes", sync=True, force=True)["deleted"] == 2
 
 
 def test_an_exception_from_the_iterable_commits_nothing(index: zici.Index) -> None:

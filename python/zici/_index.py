@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
 from ._analyzer import Analyzer, unwrap, wrap
@@ -17,6 +17,8 @@ from ._source import ReadOptions, Source, open_source, warn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+Duplicates: TypeAlias = Literal["keep", "replace", "error"]
 
 # Less is surely a number of megabytes.
 LEAST_MEMORY = 1 << 16
@@ -41,10 +43,13 @@ class Index:
         path: StrPath,
         documents: Source,
         *,
-        analyzer: Analyzer | StrPath = "hybrid",
+        analyzer: Analyzer | StrPath | None = None,
         shards: int = 1,
         store: bool = True,
         strict: bool = False,
+        duplicates: Duplicates | None = None,
+        force: bool = False,
+        wait: bool = False,
         threads: int | None = None,
         memory: int | None = None,
         **options: Unpack[ReadOptions],
@@ -53,17 +58,20 @@ class Index:
 
         `documents` is a file, a folder, a list of those, an iterable of dicts, or a DataFrame.
         A dict has an "id" and a "text", and perhaps a "title" and a "url". `memory` is in bytes.
+        The analyzer is `hybrid` or, if the documents are another index, that one's.
         """
         folder = str(Path(path).absolute())
-        layout = unwrap(analyzer), count(shards, "shards", 1), store
-        target = _native.Target(folder, *_resources(threads, memory), layout)
         source, is_empty = open_source(documents, options, strict=strict)
+        inherited = _native.analyzer_of(source) if analyzer is None else None
+        chosen = inherited or unwrap("hybrid" if analyzer is None else analyzer)
+        layout = chosen, count(shards, "shards", 1), store
+        target = _native.Target(folder, *_resources(threads, memory), bool(wait), layout)
         if is_empty and _native.Index.exists(folder):
             raise _native.Error(
                 f"there are no documents, so the index in {os.fspath(path)} was left as it is;"
                 " a generator can be read only once"
             )
-        summary, warnings = _native.add(target, source, False)
+        summary, warnings = _native.add(target, source, _addition(duplicates, force))
         if replaced := json.loads(summary)["replaced"]:
             warnings.append(f"documents replaced by a later one with the same id: {replaced}")
         warn(warnings)
@@ -75,30 +83,36 @@ class Index:
         *,
         sync: bool = False,
         strict: bool = False,
+        duplicates: Duplicates | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        wait: bool = False,
         threads: int | None = None,
         memory: int | None = None,
         **options: Unpack[ReadOptions],
     ) -> dict[str, Any]:
         """Adds documents, as `build` takes them, in place of any with the same ids.
 
-        `sync` also drops documents that came from these paths and are no longer there.
+        `sync` also drops documents that came from these paths and are no longer there. A path is
+        read as it was before, unless options say otherwise.
         Returns the counts that `zici add --json` prints.
         """
-        with self._update(threads, memory) as target:
+        with self._update(wait, threads, memory) as target:
             source, _ = open_source(documents, options, strict=strict)
-            summary, warnings = _native.add(target, source, sync)
+            addition = _addition(duplicates, force, sync=sync, dry_run=dry_run)
+            summary, warnings = _native.add(target, source, addition)
         warn(warnings)
         return dict(json.loads(summary))
 
-    def delete(self, ids: Iterable[str | int]) -> dict[str, Any]:
-        """Removes the documents that have these ids. Returns counts, as `add` does."""
+    def delete(self, ids: Iterable[str | int], *, wait: bool = False) -> dict[str, Any]:
+        """Removes the documents that have these ids. Returns what `zici delete --json` prints."""
         known = [document_id(id) for id in several(ids, "ids")]
-        with self._update() as target:
+        with self._update(wait) as target:
             return dict(json.loads(_native.delete(target, known)))
 
-    def merge(self) -> dict[str, Any]:
+    def merge(self, *, wait: bool = False) -> dict[str, Any]:
         """Frees the space of removed documents. Scores are then those of a fresh build."""
-        with self._update() as target:
+        with self._update(wait) as target:
             return dict(json.loads(_native.merge(target)))
 
     def search(self, query: str, **options: Unpack[SearchOptions]) -> Hits:
@@ -140,10 +154,17 @@ class Index:
 
     @contextmanager
     def _update(
-        self, threads: int | None = None, memory: int | None = None
+        self, wait: bool, threads: int | None = None, memory: int | None = None
     ) -> Iterator[_native.Target]:
-        yield _native.Target(self._path, *_resources(threads, memory))
+        yield _native.Target(self._path, *_resources(threads, memory), bool(wait))
         self._inner = _native.Index(self._path)
+
+
+def _addition(
+    duplicates: str | None, force: bool, *, sync: bool = False, dry_run: bool = False
+) -> dict[str, object]:
+    flags = {"force": bool(force), "sync": bool(sync), "dry_run": bool(dry_run)}
+    return {"duplicates": duplicates, **flags}
 
 
 def _resources(threads: int | None, memory: int | None) -> tuple[int | None, int | None]:

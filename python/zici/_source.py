@@ -16,7 +16,7 @@ Source: TypeAlias = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
 
 ROLES = ("id", "title", "url", "text")
 FIELD_OPTIONS = {f"{role}_field" for role in ROLES}
-FLAG_OPTIONS = {"lines", "all_text"}
+FLAG_OPTIONS = {"lines", "all_text", "follow"}
 
 
 class ReadOptions(TypedDict, total=False):
@@ -26,6 +26,7 @@ class ReadOptions(TypedDict, total=False):
     encoding: str
     lines: bool
     all_text: bool
+    follow: bool
     glob: str | Iterable[str]
     id_field: str
     title_field: str
@@ -104,7 +105,7 @@ def _path(item: object) -> str:
 
 def _records(
     items: Iterable[object], options: Mapping[str, Any], needs_ids: bool
-) -> Iterator[tuple[str, object, object, object]]:
+) -> Iterator[tuple[str, object, object, object, object]]:
     keys = {role: options.get(f"{role}_field", role) for role in ROLES}
     required = [
         role
@@ -126,6 +127,7 @@ def _records(
             _or_empty(item.get(keys["title"])),
             _or_empty(item.get(keys["url"])),
             item[keys["text"]],
+            _or_empty(item.get("rest")),
         )
 
 

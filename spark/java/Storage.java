@@ -17,6 +17,8 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -51,11 +53,11 @@ final class Storage {
   private Message serve(Message request, FileSystem files, Path path) throws IOException {
     Message reply = Message.of("ok");
     switch (request.verb()) {
-      case "size":
-        return reply.add(size(files.getFileStatus(path)));
+      case "status":
+        return reply.add(status(files.getFileStatus(path)));
       case "list":
         for (FileStatus child : files.listStatus(path)) {
-          reply.add(child.getPath().getName()).add(size(child));
+          reply.add(child.getPath().getName()).add(status(child));
         }
         return reply;
       case "read":
@@ -77,6 +79,9 @@ final class Storage {
         close(); // The open file may be the one that is going.
         replace(files, new Path(request.text(2)), path);
         return reply;
+      case "private":
+        files.setPermission(path, new FsPermission((short) 0700));
+        return reply;
       case "delete":
         files.delete(path, false);
         return reply;
@@ -91,8 +96,10 @@ final class Storage {
     return files instanceof LocalFileSystem ? ((LocalFileSystem) files).getRaw() : files;
   }
 
-  private static String size(FileStatus status) {
-    return status.isDirectory() ? "" : Long.toString(status.getLen());
+  private static String status(FileStatus status) {
+    FsAction needed = status.isDirectory() ? FsAction.EXECUTE : FsAction.READ;
+    boolean isPublic = status.getPermission().getOtherAction().implies(needed);
+    return (isPublic ? "public " : "private ") + (status.isDirectory() ? "" : status.getLen());
   }
 
   private byte[] read(FileSystem files, Path path, long offset, int length) throws IOException {

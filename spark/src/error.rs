@@ -24,6 +24,8 @@ pub enum SparkError {
         "{0} is an index, which a cluster cannot analyze again; name the files it was built from, or leave out --spark"
     )]
     IndexAsInput(String),
+    #[error(transparent)]
+    Ingest(#[from] zici_pipeline::IngestError),
     #[error("{}: Spark needs this path to be valid UTF-8; rename it", .0.display())]
     NotUnicode(PathBuf),
     #[error(

@@ -1,20 +1,7 @@
 //! What the driver says, as lines on the standard output of `spark-submit`.
 
 use serde::{Deserialize, Serialize};
-
-/// What a job built, counted as a build on one machine counts it.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Report {
-    /// Documents in the index.
-    pub documents: u64,
-    /// Documents that gave way to a later one with the same id.
-    pub replaced: u64,
-    /// Bytes of title, URL and text that were read.
-    pub bytes: u64,
-    /// Files and records left out.
-    pub skipped: u64,
-}
+use zici_pipeline::Report;
 
 /// News from a running job.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

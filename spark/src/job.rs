@@ -27,6 +27,10 @@ pub struct Job {
     pub read: ReadOptions,
     /// Whether a bad record or unreadable file is an error rather than skipped.
     pub strict: bool,
+    /// Whether to replace a local index although the input has lost some of its files.
+    pub force: bool,
+    /// Whether to wait for another writer of a local output to finish.
+    pub wait: bool,
     /// How many shards the index has. Each is built by one task.
     pub shards: u32,
     /// Whether the index keeps each title, URL and text.
@@ -55,6 +59,8 @@ impl Job {
             analyzer,
             read: ReadOptions::default(),
             strict: false,
+            force: false,
+            wait: false,
             shards: defaults.shards,
             store: defaults.store,
             threads: 0,
@@ -84,6 +90,7 @@ impl Job {
         options.store = self.store;
         options.threads = self.threads.max(1);
         options.memory = self.memory;
+        options.wait = self.wait;
         options
     }
 
@@ -105,7 +112,7 @@ impl Job {
             }
         }
         if let Location::Local(output) = Location::of(&self.output) {
-            parts::Destination::acquire(output)?;
+            parts::Destination::acquire(output, &self.write_options())?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@
 //! // The job runs a `zici` binary of this version, on the driver and on every executor.
 //! let submission = Submission::new("yarn", "/usr/local/bin/zici");
 //! let report = submission.run(&job, &mut |notice| eprintln!("{notice:?}"))?;
-//! println!("{} documents", report.documents);
+//! println!("{} documents", report.summary.documents);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -33,8 +33,9 @@ mod submit;
 mod toolchain;
 
 pub use error::SparkError;
-pub use event::{Notice, Report};
+pub use event::Notice;
 pub use job::Job;
 #[doc(hidden)]
 pub use steps::run_step;
 pub use submit::Submission;
+pub use zici_pipeline::Report;

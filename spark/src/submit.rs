@@ -79,7 +79,7 @@ impl Submission {
         }
         job.check()?;
         let spark = Spark::find()?;
-        let directory = tempfile::tempdir().at(env::temp_dir())?;
+        let directory = zici_base::temporary_dir().at(env::temp_dir())?;
         let line = self.command_line(job, &spark, directory.path())?;
         let log = self.log.as_ref().map(|path| File::create(path).at(path));
         let mut transcript = Transcript {

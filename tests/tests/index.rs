@@ -31,11 +31,18 @@ fn counts<const N: usize>(summary: &Value, names: [&str; N]) -> [u64; N] {
 const RECORDS: &str = "{\"id\": 1, \"text\": \"旧的\"}\n{\"id\": 2, \"text\": \"我的\"}\nnot json\n{\"id\": \"1\", \"text\": \"新的\"}\n";
 
 #[test]
-fn the_later_of_two_ids_wins_and_a_bad_record_is_named() {
+fn on_request_the_later_of_two_ids_wins_and_a_bad_record_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("docs.jsonl", RECORDS);
     let summary = sandbox
-        .run(["index", "docs.jsonl", "-o", "index", "--json"])
+        .run([
+            "index",
+            "docs.jsonl",
+            "-o",
+            "index",
+            "--json",
+            "--duplicates=replace",
+        ])
         .success()
         .says("docs.jsonl:3")
         .json();
@@ -201,7 +208,7 @@ fn sync_drops_only_what_has_gone_from_the_given_paths() {
         sandbox
             .zici()
             .current_dir(sandbox.path("notes-2"))
-            .args(["add", "../index", ".", "--sync"]),
+            .args(["add", "../index", ".", "--sync", "--force"]),
     )
     .success();
     assert_eq!(ids(&sandbox, "index"), expected[1..]);

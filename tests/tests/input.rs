@@ -65,7 +65,7 @@ fn globs_choose_and_exclude_files_in_directories() {
 
 #[cfg(unix)]
 #[test]
-fn links_are_followed_and_loops_end() {
+fn links_are_followed_on_request_and_loops_end() {
     let sandbox = Sandbox::new();
     sandbox.write("d/real/a.txt", "文");
     sandbox.write("elsewhere/b.txt", "文");
@@ -78,7 +78,7 @@ fn links_are_followed_and_loops_end() {
         std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
     }
     let run = sandbox
-        .run(["extract", "--json", "d"])
+        .run(["extract", "--follow", "--json", "d"])
         .success()
         .says("d/self: cannot read");
     assert_eq!(ids(&run), ["d/out/b.txt", "d/real/a.txt"]);

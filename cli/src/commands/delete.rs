@@ -1,14 +1,12 @@
 //! `zici delete`: removes documents by id.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use serde_json::json;
-use zici_index::{IndexWriter, WriteOptions};
+use zici_index::IndexWriter;
 
 use super::Outcome;
 use crate::output;
-use crate::writing::{self, counted};
+use crate::writing::{self, ResourceArgs, counted};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -22,24 +20,25 @@ pub struct Args {
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    resources: ResourceArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut writer = IndexWriter::open(&args.dir, &WriteOptions::default())?;
-    let mut missing = Vec::new();
-    for id in args.ids.iter().collect::<BTreeSet<_>>() {
-        if !writer.delete(id)? {
-            output::warn(format_args!("no document has the id {id:?}"));
-            missing.push(id);
-        }
+    let writer = IndexWriter::open(&args.dir, &args.resources.options())?;
+    let deletion = zici_pipeline::delete(writer, &args.ids)?;
+    for id in &deletion.missing {
+        output::warn(format_args!("no document has the id {id:?}"));
     }
-    let summary = writer.commit()?;
-    let result =
-        json!({"documents": summary.documents, "deleted": summary.deleted, "missing": missing});
+    for id in &deletion.twins {
+        output::warn(format_args!(
+            "{id:?} had the same id in its source, and stays"
+        ));
+    }
     let plain = format!(
         "{} deleted; the index has {}",
-        summary.deleted,
-        counted(summary.documents, "document")
+        deletion.summary.deleted,
+        counted(deletion.summary.documents, "document")
     );
-    writing::print_result(args.json, &result, plain)
+    writing::print_result(args.json, &deletion, plain)
 }

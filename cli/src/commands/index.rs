@@ -8,7 +8,7 @@ use zici_index::IndexWriter;
 use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
 use crate::spark::SparkArgs;
-use crate::writing::{self, IngestArgs, ResourceArgs, counted, remarks};
+use crate::writing::{self, IngestArgs, ResourceArgs, counted, input_remarks, remarks};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,6 +29,9 @@ pub struct Args {
     /// Keep no text: a smaller index, without snippets and with only some exact searches
     #[arg(long)]
     no_store: bool,
+    /// Replace an index even if some of its files cannot be read now, or a path is emptied
+    #[arg(long)]
+    force: bool,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
@@ -46,7 +49,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut options = args.resources.options();
     options.shards = args.shards;
     options.store = !args.no_store;
-    let (analyzer, input) = (args.analyzer.load()?, args.ingest.input(&args.paths));
+    let mut input = args.ingest.input(&args.paths);
+    input.force = args.force;
+    let analyzer = match args.analyzer.is_given() {
+        false => zici_pipeline::inherited_analyzer(&args.paths)?,
+        true => None,
+    };
+    let analyzer = analyzer.map_or_else(|| args.analyzer.load(), Ok)?;
     let report = if args.cluster.is_given() {
         match args
             .cluster
@@ -62,17 +71,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         )?
     };
     let plain = format!(
-        "indexed {} ({}) in {:.2} s{}",
+        "indexed {} ({}) in {:.2} s{}{}",
         counted(report.summary.documents, "document"),
         DecimalBytes(report.summary.bytes),
         report.seconds,
-        remarks(&[
-            (report.skipped, "skipped"),
-            (
-                report.summary.replaced,
-                "replaced by a later one with the same id"
-            )
-        ]),
+        input_remarks(&report),
+        remarks(&[(
+            report.summary.replaced,
+            "replaced by a later one with the same id"
+        )]),
     );
     writing::print_result(args.json, &report, plain)
 }

@@ -31,7 +31,7 @@ pub(crate) use splitter::Splitter;
 
 /// [`ReadOptions`], checked and resolved.
 pub(crate) struct Settings {
-    options: ReadOptions,
+    pub options: ReadOptions,
     encoding: Option<&'static Encoding>,
     fields: FieldNames,
 }

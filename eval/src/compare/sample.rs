@@ -8,13 +8,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
-use zici_corpora::{Corpus, Item, ReadOptions, Tally};
+use zici_corpora::{Corpus, ReadOptions, Triage};
 
 use crate::document::{Document, compared_part};
 use crate::error::Result;
 use crate::progress::Progress;
-
-const WARNINGS_KEPT: usize = 100;
 
 /// The documents that a comparison runs on: all of a small corpus, or a random part of a large one.
 #[derive(Clone, Debug)]
@@ -106,38 +104,26 @@ impl Sample {
     ) -> Result<()> {
         let corpus = Corpus::open(paths, options)?;
         let (total, mut done) = (corpus.total_bytes().unwrap_or(0), 0);
-        let mut tally = Tally::default();
+        let mut triage = Triage::default();
         for batch in corpus {
             progress.step("reading", done as usize, total as usize)?;
             done += batch.input_bytes();
-            batch.read(&mut |item| match item {
-                Item::Document(document) => self.add(document),
-                Item::Skipped(skip) => {
-                    tally.add(&skip);
-                    self.summary.skipped += 1;
-                    if skip.is_error() {
-                        self.warn(format!("skipped {skip}"));
-                    }
-                }
-                Item::Warning(warning) => self.warn(warning.to_string()),
-            });
+            triage.read(batch, |document| {
+                self.add(document);
+                Ok::<(), zici_corpora::ReadError>(())
+            })?;
         }
+        self.summary.skipped += triage.skipped() as usize;
+        self.warnings.extend(triage.take_warnings());
         if self.is_empty() {
-            Err(tally.nothing_read().into())
-        } else {
-            Ok(())
+            triage.require_documents()?;
         }
+        Ok(())
     }
 
-    /// The first hundred problems met in reading.
+    /// The problems met in reading.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
-    }
-
-    fn warn(&mut self, warning: String) {
-        if self.warnings.len() < WARNINGS_KEPT {
-            self.warnings.push(warning);
-        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -16,7 +16,14 @@ fn attempt<T>(path: &Path, change: impl FnOnce() -> io::Result<T>) -> Result<T> 
 }
 
 pub(crate) fn create(path: &Path) -> Result<()> {
-    attempt(path, || File::create_new(path).map(drop))
+    let mut options = File::options();
+    #[cfg(unix)]
+    if let Some(dir) = path.parent() {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, super::privacy::file_mode(dir));
+    }
+    attempt(path, || {
+        options.write(true).create_new(true).open(path).map(drop)
+    })
 }
 
 /// Opens the file for this write alone, so that a thousand shards need no thousand descriptors.

@@ -20,9 +20,10 @@ pub(crate) enum FileKind {
     Deleted,
     Analyzer,
     Manifest,
+    Inputs,
 }
 
-const EXTENSIONS: [&str; 4] = ["segment", "deleted", "analyzer", "manifest"];
+const EXTENSIONS: [&str; 5] = ["segment", "deleted", "analyzer", "manifest", "inputs"];
 
 /// A name that no commit has used, on this machine or another.
 pub(crate) fn fresh_name(kind: FileKind) -> String {
@@ -81,13 +82,18 @@ pub(crate) struct FileEntry {
 }
 
 impl FileEntry {
-    /// Durably writes a small file.
-    pub fn write(dir: &Path, kind: FileKind, bytes: &[u8]) -> Result<Self> {
-        let entry = Self {
+    /// For a new file with these contents.
+    pub fn of(kind: FileKind, bytes: &[u8]) -> Self {
+        Self {
             name: fresh_name(kind),
             bytes: bytes.len() as u64,
             checksum: crc32fast::hash(bytes),
-        };
+        }
+    }
+
+    /// Durably writes a small file.
+    pub fn write(dir: &Path, kind: FileKind, bytes: &[u8]) -> Result<Self> {
+        let entry = Self::of(kind, bytes);
         disk::write_new(&entry.path(dir), bytes)?;
         Ok(entry)
     }

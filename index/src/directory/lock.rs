@@ -2,10 +2,14 @@
 
 use super::files::{self, FileKind, MANIFEST, MARKER, MARKER_TEXT};
 use super::{Manifest, disk};
+use crate::WriteOptions;
 use crate::error::{Blame, IndexError, Result};
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const RETRY_EVERY: Duration = Duration::from_millis(50);
 
 /// Dropping it removes whatever the current commit does not name, and then unlocks.
 pub(crate) struct LockedDirectory {
@@ -18,7 +22,18 @@ pub(crate) struct LockedDirectory {
 
 impl LockedDirectory {
     /// Takes an index, an empty directory or a path that is free.
-    pub fn acquire(path: &Path) -> Result<Self> {
+    pub fn acquire(path: &Path, options: &WriteOptions) -> Result<Self> {
+        loop {
+            // Each try starts afresh, since the other writer may make or remove the directory.
+            match Self::try_acquire(path) {
+                Err(IndexError::Locked(_)) if options.wait => options.check_cancel()?,
+                outcome => return outcome,
+            }
+            std::thread::sleep(RETRY_EVERY);
+        }
+    }
+
+    fn try_acquire(path: &Path) -> Result<Self> {
         let made_directory = !path.exists();
         let made_marker = !super::is_index(path);
         if made_directory {

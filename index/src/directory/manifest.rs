@@ -1,9 +1,13 @@
 //! Which files make up the current commit? One line of JSON, then its checksum.
 
 use super::files::{self, FileEntry, MANIFEST, MARKER};
+use crate::Move;
 use crate::error::{Blame, Damage, IndexError, Result, ensure};
+use crate::qualified::unqualified;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64;
 use zici_base::Schema;
 
 /// The format of the manifests and segments that this code writes.
@@ -15,7 +19,13 @@ const MAX_BYTES: u64 = 256 << 20;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
     pub format: u32,
+    /// The format that the index was built in, which settles where ids go.
+    #[serde(default = "format_1", skip_serializing_if = "is_format_1")]
+    pub first_format: u32,
     pub analyzer: FileEntry,
+    /// The caller's record of what it read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<FileEntry>,
     pub stored: bool,
     pub shards: Vec<Vec<SegmentEntry>>,
     #[serde(default, skip_serializing_if = "Schema::is_empty")]
@@ -27,6 +37,26 @@ pub(crate) struct SegmentEntry {
     pub file: FileEntry,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub deleted: Option<FileEntry>,
+    /// Where its sources have gone since it was written, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<Move>,
+}
+
+fn format_1() -> u32 {
+    1
+}
+
+fn is_format_1(format: &u32) -> bool {
+    *format == 1
+}
+
+pub(crate) fn shard_of(first_format: u32, id: &str, shards: usize) -> usize {
+    let key = if first_format == 1 {
+        id
+    } else {
+        unqualified(id)
+    };
+    (xxh3_64(key.as_bytes()) % shards.max(1) as u64) as usize
 }
 
 fn checksum_line(json: &[u8]) -> String {
@@ -100,5 +130,18 @@ impl Manifest {
             .flat_map(|segment| [Some(&segment.file), segment.deleted.as_ref()])
             .flatten()
             .chain([&self.analyzer])
+            .chain(&self.inputs)
+    }
+
+    pub fn shard_of(&self, id: &str) -> usize {
+        shard_of(self.first_format, id, self.shards.len())
+    }
+
+    /// Where the twins of an id may be.
+    pub fn shards_of_twins(&self, claimed: &str) -> Range<usize> {
+        match self.first_format {
+            1 => 0..self.shards.len(),
+            _ => self.shard_of(claimed)..self.shard_of(claimed) + 1,
+        }
     }
 }

@@ -5,10 +5,13 @@ pub(crate) mod disk;
 pub(crate) mod files;
 mod lock;
 mod manifest;
+mod privacy;
 
 pub(crate) use analyzer::AnalyzerRecord;
 pub(crate) use lock::LockedDirectory;
-pub(crate) use manifest::{FORMAT, MAX_SHARDS, Manifest, SegmentEntry};
+pub(crate) use manifest::{FORMAT, MAX_SHARDS, Manifest, SegmentEntry, shard_of};
+pub use privacy::Privacy;
+pub(crate) use privacy::narrow_files;
 
 use crate::error::{Blame, Result, ensure};
 use files::{MANIFEST, MARKER, MARKER_TEXT};

@@ -291,6 +291,31 @@ impl IndexSegment {
         Ok((doc, id.ok_or(Damage("the table of ids is unreadable"))?))
     }
 
+    /// The places in byte order of the ids that start with `prefix`.
+    pub fn ids_from(&self, prefix: &[u8]) -> Decoded<Range<u32>> {
+        let id = |place: u64| Ok(self.in_id_order(place as u32)?.1);
+        let documents = self.documents().into();
+        let start = partition_point(documents, |place| Ok(id(place)? < prefix))?;
+        if start == documents || !id(start)?.starts_with(prefix) {
+            return Ok(0..0);
+        }
+        let len = partition_point(documents - start, |place| {
+            Ok(id(start + place)?.starts_with(prefix))
+        })?;
+        Ok(start as u32..(start + len) as u32)
+    }
+
+    /// The end of the run of documents that share this one's entry in the table of sources.
+    pub fn end_of_source(&self, doc: u32) -> Decoded<u32> {
+        let number = |doc| self.number(Section::SourceNumbers, doc);
+        let (own, next) = (number(doc)?, doc + 1);
+        if next == self.documents() || number(next)? != own {
+            return Ok(next);
+        }
+        let others = u64::from(self.documents() - next);
+        Ok(next + partition_point(others, |at| Ok(number(next + at as u32)? == own))? as u32)
+    }
+
     /// The live document with this id.
     pub fn find(&self, id: &[u8]) -> Decoded<Option<u32>> {
         let first = partition_point(self.documents().into(), |place| {

@@ -4,7 +4,6 @@ use super::{IndexSegment, Part, StoreReader, Totals, merged_terms};
 use crate::directory::Manifest;
 use crate::error::{Blame, Decoded, Result, ensure};
 use crate::postings::{Frequency, List};
-use crate::shard_of;
 use crate::term::{ALONE, GRAM_CHARACTERS, Term, TermLayout};
 use std::ops::ControlFlow;
 
@@ -47,8 +46,7 @@ impl IndexSegment {
     pub fn verify(&self, manifest: &Manifest, shard: usize, layout: TermLayout) -> Result<()> {
         self.verify_checksums()?;
         self.require_layout(layout)?;
-        self.verify_documents(shard, manifest.shards.len(), manifest.stored)
-            .blame(&self.path)?;
+        self.verify_documents(manifest, shard).blame(&self.path)?;
         let columns = self.columns();
         (columns.and_then(|columns| columns.verify(&manifest.fields))).blame(&self.path)?;
         self.verify_terms(Part::Rest, layout)?;
@@ -103,12 +101,13 @@ impl IndexSegment {
         Ok(terms)
     }
 
-    fn verify_documents(&self, shard: usize, shards: usize, stored: bool) -> Decoded<()> {
+    fn verify_documents(&self, manifest: &Manifest, shard: usize) -> Decoded<()> {
+        let stored = manifest.stored;
         let (mut reader, mut unreleased) = (StoreReader::new(self), 0);
         let mut block_end = 0;
         let totals = (0..self.documents()).map(|doc| {
             ensure(
-                shard_of(self.id_text(doc)?, shards) == shard,
+                manifest.shard_of(self.id_text(doc)?) == shard,
                 "a document is in the wrong shard",
             )?;
             if stored {

@@ -92,6 +92,7 @@ impl SegmentWriter {
         Ok(SegmentEntry {
             file: self.pages.finish()?,
             deleted: None,
+            moves: Vec::new(),
         })
     }
 }

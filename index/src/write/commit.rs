@@ -1,30 +1,15 @@
 //! From a shard's old and new segments to its entries in the next manifest.
 
+use super::WriteOptions;
 use super::merge::merge;
 use super::policy::{Candidate, Goal, next_merge};
 use super::revision::Shard;
 use crate::directory::files::{FileEntry, FileKind};
 use crate::directory::{SegmentEntry, disk};
-use crate::error::{IndexError, Result};
+use crate::error::Result;
 use crate::segment::IndexSegment;
 use crate::term::TermLayout;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-/// A flag that another thread sets to stop a commit.
-#[derive(Default)]
-pub(super) struct Cancellation(pub Arc<AtomicBool>);
-
-impl Cancellation {
-    pub fn check(&self) -> Result<()> {
-        if self.0.load(Relaxed) {
-            Err(IndexError::Cancelled)
-        } else {
-            Ok(())
-        }
-    }
-}
 
 pub(super) struct Compaction<'a> {
     pub dir: &'a Path,
@@ -32,7 +17,7 @@ pub(super) struct Compaction<'a> {
     pub memory: usize,
     pub stored: bool,
     pub layout: TermLayout,
-    pub cancellation: &'a Cancellation,
+    pub options: &'a WriteOptions,
 }
 
 struct Member {
@@ -61,7 +46,7 @@ impl Compaction<'_> {
             self.goal,
             self.memory,
         ) {
-            self.cancellation.check()?;
+            self.options.check_cancel()?;
             group.sort_unstable();
             let sources: Vec<&IndexSegment> =
                 group.iter().map(|&at| &members[at].segment).collect();

@@ -1,15 +1,19 @@
 //! One thread's way into a writer.
 
+use super::register::{Register, Reserved};
 use super::revision::{Claim, Revision};
+use crate::Document;
 use crate::build::{ChunkBuilder, ShardBuffer, Workspace};
+use crate::directory::Manifest;
 use crate::error::{IndexError, Result};
-use crate::{Document, shard_of};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 use zici_analyzers::Analyzer;
 
 const MAX_DOCUMENT_BYTES: usize = 1 << 30;
-const MAX_ID_BYTES: usize = 1 << 16;
+/// The readers allow half of this, which leaves room to qualify an id.
+const MAX_ID_BYTES: usize = 128 << 10;
 /// What a thread's builders, one for each shard, may hold together.
 const MAX_UNSEALED: usize = 12 << 20;
 
@@ -19,6 +23,8 @@ pub(super) struct Worker {
     workspace: Workspace,
     pub claims: Vec<Claim>,
     pub bytes: u64,
+    /// Documents whose id the last commit lacks.
+    pub unclaimed: u64,
     /// The memory of all the builders.
     unsealed_bytes: usize,
 }
@@ -31,6 +37,7 @@ impl Worker {
             workspace: Workspace::default(),
             claims: Vec::new(),
             bytes: 0,
+            unclaimed: 0,
             unsealed_bytes: 0,
         }
     }
@@ -64,7 +71,9 @@ impl Worker {
 pub(super) struct Shared<'a> {
     pub dir: &'a Path,
     pub analyzer: &'a dyn Analyzer,
-    pub store: bool,
+    pub manifest: &'a Manifest,
+    pub is_rehearsal: bool,
+    pub reserved: &'a Mutex<Reserved>,
     pub threads: usize,
     pub revision: &'a Revision,
     pub buffers: &'a [ShardBuffer],
@@ -87,7 +96,32 @@ pub struct Intake<'a> {
     pub(super) is_broken: &'a AtomicBool,
 }
 
-impl Intake<'_> {
+/// A batch's place in the input. Of two documents with one id, the later wins.
+#[derive(Debug, Clone, Copy)]
+pub struct InputPlace(u64);
+
+impl<'a> Intake<'a> {
+    /// Locks the writer's ids for this thread.
+    pub fn register(&self) -> Register<'a> {
+        let shared = self.shared;
+        Register {
+            manifest: shared.manifest,
+            revision: shared.revision,
+            reserved: (shared.reserved.lock()).unwrap_or_else(PoisonError::into_inner),
+            used: shared.used,
+        }
+    }
+
+    /// Where the next document goes.
+    pub fn place(&self) -> InputPlace {
+        InputPlace(self.sequence)
+    }
+
+    /// Goes on from the place of a batch that another thread took, to add that batch's documents.
+    pub fn go_to(&mut self, place: InputPlace) {
+        self.sequence = place.0;
+    }
+
     /// As [`IndexWriter::add`](crate::IndexWriter::add).
     pub fn add(&mut self, document: &Document<'_>) -> Result<()> {
         let (shared, worker) = (self.shared, &mut *self.worker);
@@ -96,20 +130,21 @@ impl Intake<'_> {
             cause,
         };
         if document.id.len().max(document.source.len()) > MAX_ID_BYTES {
-            return Err(refuse("its id or source is longer than 64 KiB"));
+            return Err(refuse("its id or source is longer than 128 KiB"));
         } else if document.content_bytes() > MAX_DOCUMENT_BYTES {
             return Err(refuse("it is larger than 1 GiB; split it"));
         }
         self.sequence += 1;
         let (shard, hash) = (
-            shard_of(&document.id, shared.buffers.len()),
+            shared.manifest.shard_of(&document.id),
             document.content_hash(),
         );
         let claim = shared
             .revision
             .claim(shard, document, hash, self.sequence)?;
-        if !claim.is_some_and(|claim| claim.is_unchanged) {
-            let store = shared.store.then_some(&mut worker.workspace);
+        worker.unclaimed += u64::from(claim.is_none());
+        if !shared.is_rehearsal && !claim.is_some_and(|claim| claim.is_unchanged) {
+            let store = shared.manifest.stored.then_some(&mut worker.workspace);
             let builder = &mut worker.builders[shard];
             let before = builder.memory();
             let added = builder.add(document, (self.sequence, hash), shared.analyzer, store);

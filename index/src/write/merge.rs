@@ -1,9 +1,10 @@
 //! Several segments to one, without their deleted documents. It needs no stored text.
 
+use crate::Move;
 use crate::error::{Blame, Result, ensure};
 use crate::postings::Postings;
 use crate::segment::{
-    Compressor, DocumentTable, IndexSegment, Part, SegmentWriter, StoreBlock, StoreReader,
+    Compressor, DocumentTable, IndexSegment, Part, Row, SegmentWriter, StoreBlock, StoreReader,
     StoreWriter, TermWriter, merged_terms,
 };
 use crate::term::TermLayout;
@@ -28,7 +29,11 @@ pub(super) fn merge(
         let mut numbers = vec![GONE; source.documents() as usize];
         for doc in source.live() {
             numbers[doc as usize] = table.len();
-            table.push(source.row(doc).blame(&source.path)?);
+            let moved = Move::apply(&source.entry.moves, source.source(doc).blame(&source.path)?);
+            table.push(Row {
+                source: moved.as_bytes(),
+                ..source.row(doc).blame(&source.path)?
+            });
         }
         renumbered.push(numbers);
         source.release();

@@ -6,20 +6,24 @@ mod intake;
 mod merge;
 mod options;
 mod policy;
+mod register;
 mod revision;
+mod sources;
 
-pub use intake::Intake;
+pub use intake::{InputPlace, Intake};
 pub use options::{Summary, WriteOptions};
+pub use register::{Holder, Register};
 
 use crate::build::ShardBuffer;
 use crate::directory::{AnalyzerRecord, FORMAT, LockedDirectory, Manifest};
 use crate::error::{IndexError, Result};
 use crate::term::TermLayout;
-use crate::{Document, Index, shard_of};
-use commit::{Cancellation, Compaction};
+use crate::{Document, Index};
+use commit::Compaction;
 use intake::{Shared, Worker};
 use policy::Goal;
 use rayon::prelude::*;
+use register::Reserved;
 use revision::Revision;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -39,7 +43,9 @@ pub struct IndexWriter {
     sequence: u64,
     /// After a failed write some documents may be lost, so nothing may be committed.
     is_broken: AtomicBool,
-    cancellation: Cancellation,
+    options: WriteOptions,
+    /// The caller's record of what it read, if that is to be replaced.
+    inputs: Option<Vec<u8>>,
     // Last, so that segments are closed before their files are removed.
     directory: LockedDirectory,
 }
@@ -49,7 +55,9 @@ struct State {
     /// The commit being replaced, or an empty one for a new index.
     manifest: Manifest,
     goal: Goal,
+    is_rehearsal: bool,
     revision: Revision,
+    reserved: Mutex<Reserved>,
     buffers: Vec<ShardBuffer>,
     used: AtomicUsize,
     budget: usize,
@@ -73,7 +81,9 @@ impl State {
         Shared {
             dir,
             analyzer: &*self.analyzer,
-            store: self.manifest.stored,
+            manifest: &self.manifest,
+            is_rehearsal: self.is_rehearsal,
+            reserved: &self.reserved,
             threads: self.threads,
             revision,
             buffers,
@@ -92,11 +102,13 @@ impl IndexWriter {
         options: &WriteOptions,
     ) -> Result<Self> {
         let shards = options.checked_shards()?;
-        let directory = LockedDirectory::acquire(dir.as_ref())?;
+        let directory = LockedDirectory::acquire(dir.as_ref(), options)?;
         let record = AnalyzerRecord::of(&*analyzer).write(&directory.path)?;
         let manifest = Manifest {
             format: FORMAT,
+            first_format: FORMAT,
             analyzer: record,
+            inputs: None,
             stored: options.store,
             shards: vec![Vec::new(); shards],
             fields: Default::default(),
@@ -132,7 +144,7 @@ impl IndexWriter {
         if !Index::exists(dir) {
             return Err(IndexError::NotAnIndex(dir.to_owned()));
         }
-        let directory = LockedDirectory::acquire(dir)?;
+        let directory = LockedDirectory::acquire(dir, options)?;
         Self::new(
             directory,
             Index::load(dir, analyzer.as_ref())?,
@@ -180,6 +192,8 @@ impl IndexWriter {
                 analyzer,
                 manifest,
                 goal,
+                is_rehearsal: false,
+                reserved: Mutex::default(),
                 revision,
                 buffers,
                 used: AtomicUsize::new(0),
@@ -190,7 +204,8 @@ impl IndexWriter {
             pool: Arc::new(pool),
             sequence: 0,
             is_broken: AtomicBool::new(false),
-            cancellation: Cancellation::default(),
+            options: options.clone(),
+            inputs: None,
             directory,
         })
     }
@@ -207,7 +222,7 @@ impl IndexWriter {
         intake.add(document)?;
         self.sequence = intake.sequence;
         if shared.is_full() {
-            self.flush()
+            self.make_room()
         } else {
             Ok(())
         }
@@ -261,7 +276,9 @@ impl IndexWriter {
                         sequence,
                         is_broken: &self.is_broken,
                     };
-                    read(batch, &mut intake).inspect_err(|_| is_done.store(true, Relaxed))?;
+                    (self.options.check_cancel().map_err(E::from))
+                        .and_then(|()| read(batch, &mut intake))
+                        .inspect_err(|_| is_done.store(true, Relaxed))?;
                 }
                 Ok::<(), E>(())
             };
@@ -275,7 +292,7 @@ impl IndexWriter {
                 (source.lock().unwrap_or_else(PoisonError::into_inner).1 + 1) << BATCH_SHIFT;
             worked?;
             if shared.is_full() {
-                self.flush()?;
+                self.make_room()?;
             }
         }
         Ok(())
@@ -284,16 +301,8 @@ impl IndexWriter {
     /// Removes the document with this id. Returns whether the last commit had one.
     pub fn delete(&mut self, id: &str) -> Result<bool> {
         self.sequence += 1;
-        self.state
-            .revision
-            .delete(shard_of(id, self.state.buffers.len()), id, self.sequence)
-    }
-
-    /// Removes each committed document that this writer was not given again and whose
-    /// [`source`](Document::source) `is_covered`: it has gone from a place that was just read.
-    pub fn delete_unseen(&mut self, is_covered: impl FnMut(&str) -> bool) -> Result<()> {
-        self.flush()?;
-        self.state.revision.delete_unseen(is_covered)
+        let shard = self.state.manifest.shard_of(id);
+        self.state.revision.delete(shard, id, self.sequence)
     }
 
     /// Makes the commit merge each shard into as few segments as `memory` allows, without their
@@ -302,14 +311,29 @@ impl IndexWriter {
         self.state.goal = Goal::Full;
     }
 
-    /// Once `flag` is set, a [`commit`](Self::commit) gives up at its next step and publishes nothing.
-    #[doc(hidden)]
-    pub fn cancel_on(&mut self, flag: Arc<AtomicBool>) {
-        self.cancellation = Cancellation(flag);
+    /// From now on nothing is indexed or written, and the commit only counts what would change.
+    pub fn rehearse(&mut self) {
+        self.state.is_rehearsal = true;
+    }
+
+    /// What stops this writer, for the caller's own long steps.
+    pub fn cancel(&self) -> &zici_base::Cancel {
+        &self.options.cancel
+    }
+
+    fn make_room(&mut self) -> Result<()> {
+        self.flush()?;
+        if !self.state.is_rehearsal {
+            let reserved = self.state.reserved.get_mut();
+            reserved
+                .unwrap_or_else(PoisonError::into_inner)
+                .note_flush();
+        }
+        Ok(())
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.cancellation.check()?;
+        self.options.check_cancel()?;
         let Self {
             state,
             workers,
@@ -342,7 +366,19 @@ impl IndexWriter {
             return Err(IndexError::Interrupted(self.directory.path.clone()));
         }
         self.flush()?;
+        let added = self.workers.iter().map(|worker| worker.unclaimed).sum();
         let bytes = self.workers.drain(..).map(|worker| worker.bytes).sum();
+        if self.state.is_rehearsal {
+            let summary = self.state.revision.summary;
+            let documents = self.state.documents_before + added - summary.deleted;
+            return Ok(Summary {
+                documents,
+                added,
+                bytes,
+                ..summary
+            });
+        }
+        self.write_inputs()?;
         let layout = self.state.layout();
         let State {
             revision,
@@ -359,7 +395,7 @@ impl IndexWriter {
             memory: *budget,
             stored: manifest.stored,
             layout,
-            cancellation: &self.cancellation,
+            options: &self.options,
         };
         let (mut shards, mut documents) = (Vec::new(), 0);
         for shard in std::mem::take(&mut revision.shards) {
@@ -371,7 +407,7 @@ impl IndexWriter {
             shards,
             ..manifest.clone()
         };
-        self.cancellation.check()?;
+        self.options.check_cancel()?;
         // A commit that changes nothing leaves an index of an older format as it is.
         if Manifest::read(&self.directory.path).ok().as_ref() != Some(&next) {
             next.format = FORMAT;

@@ -2,7 +2,8 @@
 
 use crate::directory::MAX_SHARDS;
 use crate::error::{IndexError, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use zici_base::Cancel;
 
 /// How to build or update an index. None of these changes any search result.
 #[derive(Debug, Clone)]
@@ -16,6 +17,10 @@ pub struct WriteOptions {
     pub memory: usize,
     /// Whether a new index keeps each title, URL and text, for snippets and exact search.
     pub store: bool,
+    /// Whether to wait for another writer to finish, rather than fail.
+    pub wait: bool,
+    /// Once this is cancelled, the writer gives up at its next step and publishes nothing.
+    pub cancel: Cancel,
 }
 
 impl Default for WriteOptions {
@@ -25,6 +30,8 @@ impl Default for WriteOptions {
             threads: 0,
             memory: 512 << 20,
             store: true,
+            wait: false,
+            cancel: Cancel::default(),
         }
     }
 }
@@ -47,6 +54,10 @@ impl WriteOptions {
         Ok(shards)
     }
 
+    pub(crate) fn check_cancel(&self) -> Result<()> {
+        self.cancel.check().map_err(|_| IndexError::Cancelled)
+    }
+
     /// The threads to start, and the memory that this leaves for sealed chunks.
     pub(super) fn threads_and_buffer(&self) -> (usize, usize) {
         let wanted = match self.threads {
@@ -60,7 +71,7 @@ impl WriteOptions {
 }
 
 /// What one commit did.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// Documents now in the index.
@@ -73,6 +84,6 @@ pub struct Summary {
     pub unchanged: u64,
     /// Documents of the previous commit that were removed.
     pub deleted: u64,
-    /// Bytes of title, URL and text that the writer was given.
+    /// Bytes of title, URL, text and rest that the writer was given.
     pub bytes: u64,
 }

@@ -1,15 +1,15 @@
 //! Which copy of each id is the live one? The latest, whatever thread or segment it went to.
 
-use super::Summary;
+use super::{Holder, Summary};
+use crate::Move;
 use crate::bitset::DocSet;
 use crate::build::ShardBuffer;
 use crate::error::{Blame, Result};
 use crate::segment::IndexSegment;
 use crate::term::TermLayout;
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BTreeMap, BinaryHeap, HashMap};
 use std::path::Path;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 use zici_base::Document;
 
 /// An incoming document that has the id of a committed one.
@@ -26,7 +26,7 @@ pub(super) struct Inherited {
     pub segment: IndexSegment,
     pub deleted_before: u32,
     /// Documents that were offered again, unchanged.
-    seen: DocSet,
+    pub seen: DocSet,
 }
 
 #[derive(Default)]
@@ -73,11 +73,8 @@ impl Revision {
     ) -> Result<Option<Claim>> {
         for (number, Inherited { segment, .. }) in (0..).zip(&self.shards[shard].inherited) {
             if let Some(doc) = segment.find(document.id.as_bytes()).blame(&segment.path)? {
-                let stored = segment.content_hash(doc).blame(&segment.path)?;
-                let source = segment.source(doc).blame(&segment.path)?;
-                // Format 1 hashed the source in after the content.
-                let is_unchanged = source == document.source
-                    && (stored == hash || stored == xxh3_64_with_seed(source.as_bytes(), hash));
+                let holder = Holder::of(segment, doc, false)?;
+                let is_unchanged = holder.source == document.source && holder.has_content(hash);
                 return Ok(Some(Claim {
                     target: (shard as u32, number, doc),
                     sequence,
@@ -112,10 +109,10 @@ impl Revision {
                 *before = sequence.max(*before);
             }
         }
-        self.shards
-            .iter()
-            .flat_map(|shard| &shard.inherited)
-            .for_each(|old| old.segment.release());
+        for shard in &self.shards {
+            (shard.inherited.iter()).for_each(|old| old.segment.release());
+            shard.fresh.iter().for_each(IndexSegment::release);
+        }
         Ok(())
     }
 
@@ -158,27 +155,38 @@ impl Revision {
         Ok(was_committed)
     }
 
-    pub fn delete_unseen(&mut self, mut is_covered: impl FnMut(&str) -> bool) -> Result<()> {
-        for Inherited { segment, seen, .. } in self
-            .shards
+    pub fn inherited(&mut self) -> impl Iterator<Item = &mut Inherited> {
+        self.shards
             .iter_mut()
             .flat_map(|shard| &mut shard.inherited)
-        {
-            let (mut gone, mut last) = (Vec::new(), None);
-            for doc in segment.live().filter(|&doc| !seen.contains(doc)) {
-                let source = segment.source(doc).blame(&segment.path)?;
-                last = last.filter(|&(other, _)| other == source);
-                if last.get_or_insert_with(|| (source, is_covered(source))).1 {
-                    gone.push(doc);
+    }
+
+    /// Returns how many documents each source lost.
+    pub fn delete_unseen(
+        &mut self,
+        mut is_covered: impl FnMut(&str) -> bool,
+    ) -> Result<BTreeMap<String, u64>> {
+        let mut losses = BTreeMap::new();
+        for Inherited { segment, seen, .. } in self.inherited() {
+            let mut start = 0;
+            while start < segment.documents() {
+                let end = segment.end_of_source(start).blame(&segment.path)?;
+                let is_unseen = |&doc: &u32| !segment.deleted.contains(doc) && !seen.contains(doc);
+                let unseen: Vec<u32> = (start..end).filter(is_unseen).collect();
+                let source = segment.source(start).blame(&segment.path)?;
+                let source = Move::apply(&segment.entry.moves, source);
+                if !unseen.is_empty() && is_covered(&source) {
+                    *losses.entry(source.into_owned()).or_default() += unseen.len() as u64;
+                    unseen
+                        .into_iter()
+                        .for_each(|doc| _ = segment.deleted.insert(doc));
                 }
+                start = end;
             }
-            self.summary.deleted += gone
-                .into_iter()
-                .filter(|&doc| segment.deleted.insert(doc))
-                .count() as u64;
             segment.release();
         }
-        Ok(())
+        self.summary.deleted += losses.values().sum::<u64>();
+        Ok(losses)
     }
 
     /// Deletes each fresh document whose id recurs in a later segment, in one pass over the ids.

@@ -118,11 +118,10 @@ fn an_abandoned_first_build_leaves_no_directory() {
 fn a_cancelled_commit_leaves_the_index_as_it_was() {
     let (_, dir) = build("hybrid", &[Doc::new("a", "猫")], &WriteOptions::default());
     let before = file_names(dir.path());
-    let mut writer = IndexWriter::open(&dir, &layout(1, 1, 1)).unwrap();
-    let flag = std::sync::Arc::new(AtomicBool::new(false));
-    writer.cancel_on(flag.clone());
+    let options = layout(1, 1, 1);
+    let mut writer = IndexWriter::open(&dir, &options).unwrap();
     writer.add(&Document::new("b", "猫")).unwrap();
-    flag.store(true, Ordering::Relaxed);
+    options.cancel.cancel();
     assert!(matches!(writer.commit(), Err(IndexError::Cancelled)));
     assert_eq!(file_names(dir.path()), before);
     assert_eq!(ids(&Index::open(&dir).unwrap(), "猫", Mode::Exact), ["a"]);

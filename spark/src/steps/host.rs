@@ -37,6 +37,27 @@ fn text(field: &[u8]) -> String {
     String::from_utf8_lossy(field).into_owned()
 }
 
+/// What Hadoop says of a path.
+#[derive(Clone, Copy)]
+pub(super) struct Status {
+    /// `None` for a directory.
+    pub bytes: Option<u64>,
+    /// Whether every user may read the file, or enter the directory.
+    pub is_public: bool,
+}
+
+impl Status {
+    /// `public 1024`, or for a directory `private `.
+    fn parse(field: &[u8]) -> Self {
+        let text = text(field);
+        let (access, bytes) = text.split_once(' ').unwrap_or_default();
+        Self {
+            bytes: bytes.parse().ok(),
+            is_public: access == "public",
+        }
+    }
+}
+
 impl Host {
     /// `on_loss` runs as soon as the host has gone, whatever the step is busy with.
     pub fn connect(on_loss: impl FnOnce() + Send + 'static) -> Result<Self> {
@@ -84,17 +105,21 @@ impl Host {
         }
     }
 
-    /// The size of a file, or `None` for a directory.
-    pub fn size(&self, uri: &str) -> io::Result<Option<u64>> {
-        Ok(text(&self.ask("size", &[uri.as_bytes()])?.concat())
-            .parse()
-            .ok())
+    pub fn status(&self, uri: &str) -> io::Result<Status> {
+        Ok(Status::parse(
+            &self.ask("status", &[uri.as_bytes()])?.concat(),
+        ))
     }
 
-    /// The names in a directory, each with its [`size`](Self::size).
-    pub fn list(&self, uri: &str) -> io::Result<Vec<(String, Option<u64>)>> {
+    /// The size of a file, or `None` for a directory.
+    pub fn size(&self, uri: &str) -> io::Result<Option<u64>> {
+        Ok(self.status(uri)?.bytes)
+    }
+
+    /// The names in a directory, each with its status.
+    pub fn list(&self, uri: &str) -> io::Result<Vec<(String, Status)>> {
         let fields = self.ask("list", &[uri.as_bytes()])?;
-        let child = |[name, size]: &[Vec<u8>; 2]| (text(name), text(size).parse().ok());
+        let child = |[name, status]: &[Vec<u8>; 2]| (text(name), Status::parse(status));
         Ok(fields.as_chunks().0.iter().map(child).collect())
     }
 
@@ -118,6 +143,11 @@ impl Host {
     /// Renames a file, over any other of that name.
     pub fn replace(&self, from: &str, to: &str) -> Result<()> {
         self.change("replace", to, from.as_bytes())
+    }
+
+    /// Closes a directory to all but its owner.
+    pub fn make_private(&self, uri: &str) -> Result<()> {
+        self.change("private", uri, &[])
     }
 
     /// Removes a file or an empty directory.

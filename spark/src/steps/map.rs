@@ -3,15 +3,15 @@
 use std::sync::mpsc;
 
 use serde::{Deserialize, Serialize};
-use zici_corpora::{Corpus, Item, Skip};
-use zici_index::shard_of;
+use zici_corpora::{Corpus, Item};
+use zici_index::parts::shard_of;
 
 use super::block;
 use super::host::{Host, to_json};
 use super::input::Piece;
 use super::notes::Notes;
 use crate::Job;
-use crate::error::{Result, SparkError};
+use crate::error::Result;
 
 /// What all of a task's open blocks may hold, however many shards there are.
 const BUFFER_BYTES: usize = 32 << 20;
@@ -25,10 +25,6 @@ pub(super) struct Task {
     pub pieces: Vec<Piece>,
 }
 
-pub(super) fn strict_error(skip: &Skip) -> SparkError {
-    SparkError::Failed(format!("{skip}; nothing was committed"))
-}
-
 pub(super) fn run(host: &Host, job: &Job) -> Result<()> {
     let Task { number, pieces } = host.task()?;
     let mut mapper = Mapper {
@@ -36,7 +32,7 @@ pub(super) fn run(host: &Host, job: &Job) -> Result<()> {
         job,
         task: number,
         blocks: vec![(Vec::new(), 0); job.shards as usize],
-        notes: Notes::default(),
+        notes: Notes::new(job.strict),
     };
     for piece in pieces {
         mapper.read(piece)?;
@@ -79,20 +75,13 @@ impl Mapper<'_> {
     }
 
     fn take(&mut self, item: Item<'_>) -> Result<()> {
-        match item {
-            Item::Document(document) => {
-                let shards = self.blocks.len();
-                let shard = shard_of(&document.id, shards);
-                block::push(&mut self.blocks[shard].0, &document);
-                if self.blocks[shard].0.len() >= MAX_BLOCK_BYTES.min(BUFFER_BYTES / shards) {
-                    self.send(shard)?;
-                }
+        if let Some(document) = self.notes.take(item)? {
+            let shards = self.blocks.len();
+            let shard = shard_of(&document.id, shards);
+            block::push(&mut self.blocks[shard].0, &document);
+            if self.blocks[shard].0.len() >= MAX_BLOCK_BYTES.min(BUFFER_BYTES / shards) {
+                self.send(shard)?;
             }
-            Item::Skipped(skip) if self.job.strict && skip.is_error() => {
-                return Err(strict_error(&skip));
-            }
-            Item::Skipped(skip) => self.notes.skip(&skip),
-            Item::Warning(warning) => self.notes.warn(warning),
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod block;
 mod driver;
+mod files;
 mod host;
 mod input;
 mod map;

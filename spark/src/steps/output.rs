@@ -2,27 +2,59 @@
 
 use std::collections::HashSet;
 use std::io::ErrorKind;
+use std::path::Path;
 
-use zici_index::IndexError;
+use zici_corpora::Listed;
 use zici_index::parts::{self, Destination, MANIFEST, MARKER, MARKER_TEXT};
+use zici_index::{IndexError, Privacy};
 
+use super::files::uri;
 use super::host::Host;
+use crate::Job;
 use crate::error::{At, Result, SparkError};
 use crate::location::{Location, child};
 
 /// Dropping it removes every file of ours that the current commit does not name.
 pub(super) enum Output<'a> {
     /// Under the same lock as any other writer.
-    Local(&'a std::path::Path, Destination),
+    Local(&'a Path, Destination),
     Remote(RemoteDirectory<'a>),
 }
 
 impl<'a> Output<'a> {
-    pub fn claim(host: &'a Host, location: Location<'a>) -> Result<Self> {
-        Ok(match location {
-            Location::Local(path) => Self::Local(path, Destination::acquire(path)?),
+    pub fn claim(host: &'a Host, job: &'a Job) -> Result<Self> {
+        Ok(match Location::of(&job.output) {
+            Location::Local(path) => {
+                Self::Local(path, Destination::acquire(path, &job.write_options())?)
+            }
             Location::Remote(uri) => Self::Remote(RemoteDirectory::claim(host, uri)?),
         })
+    }
+
+    pub fn local_path(&self) -> Option<&'a Path> {
+        match self {
+            Self::Local(path, _) => Some(path),
+            Self::Remote(_) => None,
+        }
+    }
+
+    /// Makes the output no more open than the files, before any of their text is in it.
+    pub fn cover(&self, listing: &[Listed], has_private_remote: bool) -> Result<()> {
+        let files = listing.iter().filter_map(|listed| Some(listed.file()?.0));
+        let mut local = files.filter(|path| uri(path).is_none());
+        match self {
+            Self::Local(dir, _) => {
+                let mut privacy = Privacy::of(dir)?;
+                if has_private_remote {
+                    privacy.close()?;
+                }
+                Ok(local.try_for_each(|path| privacy.cover(path))?)
+            }
+            Self::Remote(directory) if has_private_remote || !local.all(Privacy::is_public) => {
+                directory.host.make_private(directory.uri)
+            }
+            Self::Remote(_) => Ok(()),
+        }
     }
 
     pub fn publish(&mut self, manifest: &[u8]) -> Result<()> {

@@ -3,18 +3,18 @@
 use std::ops::Range;
 use std::path::Path;
 
-use zici_corpora::ReadError;
-use zici_corpora::cluster::{self, Listed};
+use zici_corpora::{Item, Listed};
 
 use super::block::MAX_TASKS;
+use super::files::uri;
 use super::host::Host;
 use super::input::{Piece, Place};
-use super::map::{Task, strict_error};
+use super::map::Task;
 use super::notes::Notes;
 use super::survey::{Lines, Stretch};
 use crate::Job;
 use crate::error::{Result, SparkError};
-use crate::location::{Location, local_uri};
+use crate::location::local_uri;
 
 /// Opening a file costs about as much as reading some more, so no task gets more files than this.
 const MAX_FILES_IN_A_TASK: usize = 2000;
@@ -26,34 +26,20 @@ pub(super) struct Plan {
     pub notes: Notes,
 }
 
-pub(super) fn make(host: &Host, job: &Job) -> Result<Plan> {
-    let (mut files, mut notes) = (Vec::new(), Notes::default());
-    for path in &job.paths {
-        let location = Location::of(path);
-        for listed in list(host, job, location)? {
-            match listed {
-                Listed::File {
-                    name,
-                    source,
-                    path,
-                    bytes,
-                } => files.push(Piece {
-                    place: match location {
-                        Location::Local(_) => local_place(&path)?,
-                        Location::Remote(_) => Place::Uri(source.clone()),
-                    },
-                    name,
-                    source,
-                    range: 0..bytes,
-                    first_line: 1,
-                    format: None,
-                }),
-                Listed::Stream(name) => return Err(SparkError::Pipe(name)),
-                Listed::Skipped(skip) if job.strict && skip.is_error() => {
-                    return Err(strict_error(&skip));
-                }
-                Listed::Skipped(skip) => notes.skip(&skip),
-            }
+pub(super) fn make(host: &Host, job: &Job, listing: &[Listed]) -> Result<Plan> {
+    let (mut files, mut notes) = (Vec::new(), Notes::new(job.strict));
+    for listed in listing {
+        match (listed.file(), listed.skip()) {
+            (Some((path, bytes)), _) => files.push(Piece {
+                name: listed.name().to_owned(),
+                source: listed.source().to_owned(),
+                place: place(path)?,
+                range: 0..bytes,
+                first_line: 1,
+                format: None,
+            }),
+            (_, Some(skip)) => _ = notes.take(Item::Skipped(skip))?,
+            _ => return Err(SparkError::Pipe(listed.name().to_owned())),
         }
     }
     let bytes: u64 = files.iter().map(Piece::len).sum();
@@ -71,29 +57,8 @@ pub(super) fn make(host: &Host, job: &Job) -> Result<Plan> {
     })
 }
 
-fn list(host: &Host, job: &Job, location: Location<'_>) -> Result<Vec<Listed>, ReadError> {
-    let uri = match location {
-        Location::Local(path) => return cluster::list(path, &job.read),
-        Location::Remote(uri) => uri,
-    };
-    let path = uri.into();
-    match host.size(uri) {
-        Err(cause) => Err(ReadError::Io { path, cause }),
-        Ok(None) => cluster::list_remote(uri, &job.read, |directory| host.list(directory)),
-        Ok(Some(bytes)) => {
-            let (name, source) = (uri.to_owned(), uri.to_owned());
-            Ok(vec![Listed::File {
-                name,
-                source,
-                path,
-                bytes,
-            }])
-        }
-    }
-}
-
-fn local_place(path: &Path) -> Result<Place> {
-    match local_uri(path) {
+fn place(path: &Path) -> Result<Place> {
+    match uri(path).map_or_else(|| local_uri(path), |uri| Ok(uri.to_owned())) {
         Err(SparkError::NotUnicode(path)) => Ok(Place::Bytes(path.into())),
         uri => uri.map(Place::Uri),
     }

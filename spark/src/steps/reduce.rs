@@ -7,18 +7,23 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use zici_index::{IndexWriter, parts};
+use zici_index::{IndexWriter, Summary, parts};
+use zici_pipeline::{Outcomes, ingest_documents};
 
 use super::block;
 use super::host::{Host, from_json, to_json};
 use super::notes::Notes;
+use crate::Job;
 use crate::error::{At, Result, SparkError};
 use crate::location::{child, unicode};
-use crate::{Job, Report};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Reduced {
-    Shard { manifest: String, report: Report },
+    Shard {
+        manifest: String,
+        summary: Summary,
+        outcomes: Outcomes,
+    },
     Notes(Notes),
 }
 
@@ -54,16 +59,18 @@ fn build(
 ) -> Result<Reduced> {
     let output = &job.output;
     check_output(host, output)?;
-    let mut writer = IndexWriter::create(directory, job.analyzer.build()?, &job.write_options())?;
-    writer.add_batches(blocks, |block, intake| {
-        let block = block?;
+    let writer = IndexWriter::create(directory, job.analyzer.build()?, &job.write_options())?;
+    let parse = |block: Result<Vec<u8>>| {
+        let (block, mut documents) = (block?, Vec::new());
         let mut rest = body(&block);
         while !rest.is_empty() {
-            intake.add(&block::pop(&mut rest)?)?;
+            documents.push(block::pop(&mut rest)?.into_owned());
         }
-        Ok::<(), SparkError>(())
-    })?;
-    let summary = writer.commit()?;
+        Ok::<_, SparkError>(documents)
+    };
+    // Records that claim one id meet here in input order, and their twins belong here too.
+    let duplicates = job.read.duplicates.unwrap_or_default();
+    let (summary, outcomes) = ingest_documents(writer, blocks, parse, duplicates)?;
 
     let path = directory.join(parts::MANIFEST);
     let manifest = std::fs::read_to_string(&path).at(&path)?;
@@ -72,13 +79,11 @@ fn build(
         check_output(host, output)?;
         host.upload(unicode(&directory.join(&name))?, &child(output, &name))?;
     }
-    let report = Report {
-        documents: summary.documents,
-        replaced: summary.replaced,
-        bytes: summary.bytes,
-        skipped: 0,
-    };
-    Ok(Reduced::Shard { manifest, report })
+    Ok(Reduced::Shard {
+        manifest,
+        summary,
+        outcomes,
+    })
 }
 
 /// The driver wrote the marker, so an executor that finds none has another disk at that path.

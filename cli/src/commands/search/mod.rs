@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use serde::ser::{Error, Serialize, SerializeSeq, Serializer};
-use tempfile::TempDir;
+use zici_base::TemporaryDir;
 use zici_index::{Hits, Index, IndexWriter, Mode, SearchOptions, WriteOptions};
 
 use super::Outcome;
@@ -71,14 +71,14 @@ impl Args {
     }
 
     /// The index, and the directory to keep until the search ends if it is a temporary one.
-    fn open(&self, paths: &[OsString]) -> anyhow::Result<(Index, Option<TempDir>)> {
+    fn open(&self, paths: &[OsString]) -> anyhow::Result<(Index, Option<TemporaryDir>)> {
         match paths {
             [dir] if Index::exists(dir) && self.analyzer.is_given() => {
                 Ok((Index::open_with(dir, self.analyzer.load()?)?, None))
             }
             [dir] if Index::exists(dir) => Ok((Index::open(dir)?, None)),
             _ => {
-                let dir = TempDir::with_prefix("zici-").context("cannot make a temporary index")?;
+                let dir = zici_base::temporary_dir().context("cannot make a temporary index")?;
                 let writer =
                     IndexWriter::create(&dir, self.analyzer.load()?, &WriteOptions::default())?;
                 let paths: Vec<PathBuf> = paths.iter().map(PathBuf::from).collect();
