@@ -1,6 +1,7 @@
 //! jieba's dictionary as a double-array trie, and its hidden Markov model as a flat table.
 //!
-//! One trie holds the words both as written and folded, since nearly all are the same.
+//! One trie holds the words both as written and folded, since nearly all are the same. It is written
+//! out for each version of the fold tables, with that version's frequencies.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -10,13 +11,15 @@ use std::ops::Range;
 
 use flate2::read::GzDecoder;
 
-use crate::character::Steps;
-use crate::layout::{HAN, Node, UNSEEN};
+use crate::fold_table::Forms;
+use crate::layout::{HAN, Node, TAGS, UNSEEN};
 
 pub struct Dictionary {
     /// The label of each code point of the basic plane; 0 if no word holds it.
     pub labels: Vec<u16>,
-    pub nodes: Vec<Node>,
+    pub nodes: [Vec<Node>; 2],
+    /// The tag number of the word that ends at each node.
+    pub tags: Vec<u8>,
     /// What a node's frequency numbers stand for. Numbers 0 and 1 are frequencies 0 and 1.
     pub log_frequencies: Vec<f64>,
     pub total: u64,
@@ -41,23 +44,28 @@ pub fn emissions() -> Vec<f64> {
     table
 }
 
-/// A word with its frequency as written and its frequency among folded words.
-type Word = (Vec<u16>, [u32; 2]);
+pub fn tag_number(tag: &str) -> u8 {
+    TAGS.binary_search(&tag).expect("one of jieba's tags") as u8
+}
 
-pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
-    let steps = Steps {
-        nfkc: true,
-        lowercase: true,
-        simplified,
-    };
+/// A word with its frequency as written and among the folded words of each version, and its tag number.
+type Word = (Vec<u16>, [u32; 3], u8);
+
+fn folded_codes(forms: &Forms) -> Vec<u16> {
     let mut fold = vec![0_u16; 0x10000];
     for c in '\0'..='\u{D7FF}' {
         // A word with a character whose fold is outside the basic plane can never match.
-        steps.apply(c, |folded| {
+        forms.steps().apply(c, |folded| {
             fold[c as usize] = u16::try_from(u32::from(folded)).unwrap_or(c as u16)
         });
     }
+    fold
+}
+
+pub fn dictionary(versions: &[Forms; 2]) -> Dictionary {
+    let [fold, refold] = versions.each_ref().map(folded_codes);
     let (mut words, mut cased_words) = (Vec::<Word>::new(), Vec::new());
+    let (mut refolded_words, mut used_later) = (Vec::<Word>::new(), vec![false; 0x10000]);
     let (mut total, mut uses) = (0, vec![0_u32; 0x10000]);
     for line in unpack("dict.txt.gz").lines() {
         let mut fields = line.split(' ');
@@ -66,6 +74,7 @@ pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
             .next()
             .and_then(|field| field.parse().ok())
             .expect("a frequency");
+        let tag = tag_number(fields.next().expect("a tag"));
         total += u64::from(frequency);
         if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
             cased_words.push((word.to_owned(), frequency));
@@ -79,22 +88,39 @@ pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
             .iter()
             .chain(&folded)
             .for_each(|&code| uses[usize::from(code)] += 1);
+        let is_refolded = |&code: &u16| refold[usize::from(code)] != fold[usize::from(code)];
+        let mut in_second = frequency;
+        if written.iter().any(is_refolded) {
+            let refolded = written.iter().map(|&code| refold[usize::from(code)]);
+            refolded_words.push((refolded.collect(), [0, 0, frequency], tag));
+            in_second = 0;
+        }
         if written == folded {
-            words.push((written, [frequency; 2]));
+            words.push((written, [frequency, frequency, in_second], tag));
         } else {
-            words.extend([(written, [frequency, 0]), (folded, [0, frequency])]);
+            words.push((written, [frequency, 0, 0], tag));
+            words.push((folded, [0, frequency, in_second], tag));
         }
     }
+    // Last, so that they change no tag or label of the first version.
+    for &code in refolded_words.iter().flat_map(|word| &word.0) {
+        used_later[usize::from(code)] = true;
+    }
+    words.append(&mut refolded_words);
     words.sort_by(|a, b| a.0.cmp(&b.0));
     words.dedup_by(|later, kept| {
         let same = later.0 == kept.0;
         if same {
-            kept.1 = [kept.1[0].max(later.1[0]), kept.1[1] + later.1[1]];
+            if later.1[0] > 0 {
+                kept.2 = later.2;
+            }
+            let ([a, b, c], [x, y, z]) = (kept.1, later.1);
+            kept.1 = [a.max(x), b + y, c + z];
         }
         same
     });
 
-    let labels = labels_by_use(&uses);
+    let labels = labels_by_use(&uses, &used_later);
     let mut numbers: BTreeMap<u32, u16> = words
         .iter()
         .flat_map(|word| word.1)
@@ -109,10 +135,11 @@ pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
         .keys()
         .map(|&frequency| f64::from(frequency).ln())
         .collect();
-    let nodes = double_array(&trie(&words, &labels, &numbers));
+    let (nodes, tags) = double_array(&trie(&words, &labels, &numbers));
     Dictionary {
         labels,
         nodes,
+        tags,
         log_frequencies,
         total,
         cased_words,
@@ -120,8 +147,8 @@ pub fn dictionary(simplified: &[(char, char)]) -> Dictionary {
 }
 
 /// Common characters get small labels, which keeps a node's children close together.
-fn labels_by_use(uses: &[u32]) -> Vec<u16> {
-    let mut codes: Vec<usize> = (0..uses.len()).filter(|&code| uses[code] > 0).collect();
+fn labels_by_use(uses: &[u32], used_later: &[bool]) -> Vec<u16> {
+    let mut codes: Vec<usize> = (0..uses.len()).filter(|&code| uses[code] > 0 || used_later[code]).collect();
     codes.sort_by_key(|&code| Reverse(uses[code]));
     let mut labels = vec![0; uses.len()];
     codes
@@ -134,7 +161,8 @@ fn labels_by_use(uses: &[u32]) -> Vec<u16> {
 #[derive(Default)]
 struct TrieNode {
     label: u16,
-    frequencies: [u16; 2],
+    frequencies: [u16; 3],
+    tag: u8,
     children: Range<usize>,
 }
 
@@ -146,16 +174,17 @@ fn trie(words: &[Word], labels: &[u16], numbers: &BTreeMap<u32, u16>) -> Vec<Tri
     while let Some(&(words, depth)) = below.get(parent) {
         let first_child = nodes.len();
         for group in words.chunk_by(|a, b| a.0[depth] == b.0[depth]) {
-            let (word, frequencies) = &group[0];
+            let (word, frequencies, tag) = &group[0];
             let ends_here = word.len() == depth + 1;
             let frequencies = if ends_here {
                 frequencies.map(|f| numbers[&f])
             } else {
-                [0; 2]
+                [0; 3]
             };
             nodes.push(TrieNode {
                 label: labels[usize::from(word[depth])],
                 frequencies,
+                tag: *tag,
                 children: 0..0,
             });
             below.push((&group[usize::from(ends_here)..], depth + 1));
@@ -167,7 +196,7 @@ fn trie(words: &[Word], labels: &[u16], numbers: &BTreeMap<u32, u16>) -> Vec<Tri
 }
 
 /// Gives each parent a base of its own at which all its children find free slots, widest first.
-fn double_array(trie: &[TrieNode]) -> Vec<Node> {
+fn double_array(trie: &[TrieNode]) -> ([Vec<Node>; 2], Vec<u8>) {
     let mut parents: Vec<usize> = (0..trie.len())
         .filter(|&i| !trie[i].children.is_empty())
         .collect();
@@ -208,16 +237,21 @@ fn double_array(trie: &[TrieNode]) -> Vec<Node> {
     );
 
     let highest_base = bases.iter().max().expect("a root");
-    let mut nodes = vec![Node::VACANT; highest_base + trie[0].children.len() * 2];
+    let len = highest_base + trie[0].children.len() * 2;
+    let (mut nodes, mut tags) = ([(); 2].map(|()| vec![Node::VACANT; len]), vec![0; len]);
     for parent in parents {
         for i in trie[parent].children.clone() {
             let TrieNode {
                 label, frequencies, ..
             } = trie[i];
-            nodes[bases[parent] + usize::from(label)] = Node::new(label, bases[i], frequencies);
+            let slot = bases[parent] + usize::from(label);
+            for (nodes, &folded) in nodes.iter_mut().zip(&frequencies[1..]) {
+                nodes[slot] = Node::new(label, bases[i], [frequencies[0], folded]);
+            }
+            tags[slot] = trie[i].tag;
         }
     }
-    nodes
+    (nodes, tags)
 }
 
 struct Bits(Vec<u64>);

@@ -16,12 +16,13 @@ use std::{env, fs};
 fn main() {
     println!("cargo::rerun-if-changed=data/jieba");
 
-    let simplified = fold_table::simplified_forms();
-    write("simplified.rs", format!("{simplified:?}"));
-    write_binary(
-        "fold.bin",
-        fold_table::entries(&simplified).map(u32::to_le_bytes),
-    );
+    let versions = fold_table::versions();
+    for (forms, version) in versions.iter().zip(1..) {
+        let write_pairs = |name, pairs| write(&format!("{name}_{version}.rs"), format!("{pairs:?}"));
+        write_pairs("simplified", &forms.simplified);
+        write_pairs("look_alikes", &forms.look_alikes);
+        write_binary(&format!("fold_{version}.bin"), forms.entries().map(u32::to_le_bytes));
+    }
 
     let grammar = lucene_grammar::tables();
     let (basic_plane, beyond) = grammar.classes.split_at(0x10000);
@@ -32,19 +33,20 @@ fn main() {
     );
     write("lucene_states.rs", grammar.states);
 
-    let words = jieba_model::dictionary(&simplified);
+    let words = jieba_model::dictionary(&versions);
     write_binary(
         "jieba_labels.bin",
         words.labels.into_iter().map(u16::to_le_bytes),
     );
-    write_binary(
-        "jieba_nodes.bin",
-        words.nodes.iter().map(|node| node.0.to_le_bytes()),
-    );
+    for (nodes, version) in words.nodes.iter().zip(1..) {
+        let nodes = nodes.iter().map(|node| node.0.to_le_bytes());
+        write_binary(&format!("jieba_nodes_{version}.bin"), nodes);
+    }
     write_binary(
         "jieba_frequencies.bin",
         words.log_frequencies.into_iter().map(f64::to_le_bytes),
     );
+    write("jieba_tags.bin", words.tags);
     write("jieba_total.rs", words.total.to_string());
     write("jieba_cased_words.rs", format!("{:?}", words.cased_words));
     write_binary(

@@ -74,6 +74,13 @@ pub trait Analyzer: Send + Sync {
         self.analyze(text, emit);
     }
 
+    /// Collects the tokens of `text` that suit `purpose`.
+    fn tokens_for(&self, purpose: Purpose, text: &str) -> Vec<OwnedToken> {
+        let mut tokens = Vec::new();
+        self.analyze_for(purpose, text, &mut |token| tokens.push(token.into()));
+        tokens
+    }
+
     /// What a query may rely on.
     fn guarantees(&self) -> Guarantees {
         Guarantees::default()
@@ -95,7 +102,7 @@ pub trait Analyzer: Send + Sync {
 /// Receives the terms of [`Analyzer::terms`].
 #[doc(hidden)]
 pub trait TermSink {
-    /// One term.
+    /// One term. Its position may lie inside the last run.
     fn term(&mut self, term: &str, position: u32);
 
     /// `run[i]` is a term at `position + i`, and so is each pair `run[i..i + 2]`. `run` is a whole

@@ -11,6 +11,7 @@ pub(crate) struct AsciiWord {
     pub has_letter: bool,
     pub has_upper_case: bool,
     pub has_digit: bool,
+    pub has_punctuation: bool,
 }
 
 #[inline]
@@ -29,6 +30,7 @@ pub(crate) fn same_run(before: u8, after: u8) -> bool {
 #[inline(always)]
 pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
     let (mut end, mut all_letters, mut all_upper_case, mut all_digits) = (start, 0, 0, 0);
+    let mut all_punctuation = 0;
     let stopped_at = loop {
         let chunk = Chunk::at(bytes, end);
         let (upper_case, digits) = (
@@ -41,6 +43,7 @@ pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
         all_letters |= letters & inside;
         all_upper_case |= upper_case & inside;
         all_digits |= digits & inside;
+        all_punctuation |= inside & !(letters | digits);
         let len = belong.trailing_ones() as usize;
         end += len;
         if len == Chunk::LEN {
@@ -55,6 +58,7 @@ pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
         {
             break end + 1;
         }
+        all_punctuation = 1;
         end += 1;
     };
     AsciiWord {
@@ -63,6 +67,7 @@ pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
         has_letter: all_letters != 0,
         has_upper_case: all_upper_case != 0,
         has_digit: all_digits != 0,
+        has_punctuation: all_punctuation != 0,
     }
 }
 

@@ -237,7 +237,7 @@ impl AnalyzerConfig {
             pairs: matches!(self.tokenizer, Hybrid | Cjk),
             literal_recall: self.is_plain_hybrid(),
             overlaps: matches!(self.tokenizer, Hybrid | Cjk | JiebaSearch),
-            extra_tokens: false,
+            extra_tokens: matches!(self.tokenizer, Hybrid | Unigram) && self.versions.tokens >= 2,
             folds: self.literal_folds(),
         }
     }

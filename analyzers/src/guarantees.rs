@@ -36,8 +36,10 @@ pub struct Guarantees {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Purpose {
-    /// To index, score or mark: every token.
+    /// To index or mark a document: every token.
     Matching,
+    /// To score a query: no camel-case parts, so `JavaScript` finds what `javascript` does.
+    Query,
     /// The query's side of a phrase, a required word or an exclusion: no extra tokens, since a
     /// document that has the word need not have those.
     Condition,

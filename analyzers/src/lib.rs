@@ -23,6 +23,7 @@ mod guarantees;
 mod hybrid;
 mod jieba;
 mod maxmatch;
+mod number;
 mod patterns;
 mod phrase;
 #[cfg(test)]

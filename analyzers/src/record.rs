@@ -14,7 +14,8 @@ use crate::{AnalyzerConfig, Folds, Tokenizer};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default = "Versions::first", deny_unknown_fields)]
 pub(crate) struct Versions {
-    /// How the tokenizers cut folded text.
+    /// How the tokenizers cut folded text. From 2 on there are extra tokens, `jieba` keeps foreign
+    /// words and numbers whole and ends a word at a space, and words are spelt right for reading.
     pub tokens: u8,
     /// What the entries of a user dictionary do.
     pub dictionary: u8,
@@ -22,7 +23,7 @@ pub(crate) struct Versions {
 
 impl Versions {
     pub const LATEST: Self = Self {
-        tokens: 1,
+        tokens: 2,
         dictionary: 1,
     };
 
@@ -64,6 +65,10 @@ struct FoldsRecord {
     simplify: bool,
     drop_invisible: bool,
     join_han: bool,
+    #[serde(default)]
+    look_alikes: bool,
+    #[serde(default)]
+    strip_accents: bool,
 }
 
 fn first_table() -> u8 {

@@ -6,18 +6,18 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use crate::dictionary::Entry;
-use crate::fold::SourceMap;
-use crate::hybrid::{self, Hybrid};
+use crate::fold::{self, Folded, Seam, Use};
+use crate::hybrid::Hybrid;
 use crate::jieba::Jieba;
 use crate::patterns::{Action, Patterns};
 use crate::scratch::with_scratch;
 use crate::word_trie::WordTrie;
 use crate::{
-    Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, TermSink, Token, Tokenizer, cjk, maxmatch,
+    Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, Purpose, TermSink, Token, Tokenizer, cjk, maxmatch,
     whitespace,
 };
 
-thread_local!(static FOLDED: Cell<(String, SourceMap)> = Cell::default());
+thread_local!(static FOLDED: Cell<Folded> = Cell::default());
 
 enum Cutter {
     Hybrid(Hybrid),
@@ -29,9 +29,9 @@ enum Cutter {
 
 impl Cutter {
     #[inline]
-    fn tokenize(&self, text: &str, emit: impl FnMut(Token<'_>)) {
+    fn tokenize(&self, text: &str, seams: &[Seam], purpose: Purpose, emit: impl FnMut(Token<'_>)) {
         match self {
-            Self::Hybrid(hybrid) => hybrid.tokenize(text, emit),
+            Self::Hybrid(hybrid) => hybrid.tokenize(text, seams, purpose, emit),
             Self::Cjk => cjk::tokenize(text, emit),
             Self::Jieba(jieba) => jieba.tokenize(text, emit),
             Self::Whitespace => whitespace::tokenize(text, emit),
@@ -47,6 +47,16 @@ pub(crate) struct Stages {
     stop_words: HashSet<String>,
 }
 
+/// How text is folded for the tokenizer.
+fn usage(config: &AnalyzerConfig) -> Use {
+    match config.tokenizer {
+        _ if config.versions.tokens < 2 => Use::Literal,
+        Tokenizer::Hybrid | Tokenizer::Unigram => Use::Parts,
+        Tokenizer::Jieba | Tokenizer::JiebaSearch => Use::Words,
+        _ => Use::Literal,
+    }
+}
+
 /// A whole word, as the analyzer would spell its term.
 fn term_of(config: &AnalyzerConfig, word: &str) -> String {
     let mut term = String::new();
@@ -57,10 +67,23 @@ fn term_of(config: &AnalyzerConfig, word: &str) -> String {
     term
 }
 
+/// A listed word's term, and that term with its spaces where the tokenizer would see them: a list
+/// that has 张 三 finds it written either way.
+fn listed_terms(config: &AnalyzerConfig, word: &str) -> impl Iterator<Item = String> + Clone + use<> {
+    let term = term_of(config, word);
+    let spaced = (usage(config) == Use::Words && word.contains(char::is_whitespace)).then(|| {
+        let mut folded = Folded::default();
+        (config.folds).fold_for::<false>(Use::Words, word, &mut folded);
+        folded.text
+    });
+    let spaced = spaced.filter(|spaced| *spaced != term);
+    std::iter::once(term).chain(spaced)
+}
+
 impl Stages {
     pub fn new(config: AnalyzerConfig) -> Result<Self, AnalyzerError> {
         let entries = (config.dictionary.iter())
-            .map(|Entry(word, frequency)| (term_of(&config, word), *frequency))
+            .flat_map(|Entry(word, frequency)| listed_terms(&config, word).map(|term| (term, *frequency)))
             .filter(|(word, _)| !word.is_empty());
         let words = || {
             entries
@@ -70,18 +93,14 @@ impl Stages {
                 .collect()
         };
         let cutter = match config.tokenizer {
-            Tokenizer::Hybrid => Cutter::Hybrid(Hybrid {
-                pairs: true,
-                listed: words(),
-            }),
-            Tokenizer::Unigram => Cutter::Hybrid(Hybrid {
-                pairs: false,
+            Tokenizer::Hybrid | Tokenizer::Unigram => Cutter::Hybrid(Hybrid {
+                pairs: config.guarantees().pairs,
+                extra_tokens: config.guarantees().extra_tokens,
                 listed: words(),
             }),
             Tokenizer::Cjk => Cutter::Cjk,
-            Tokenizer::Jieba => Cutter::Jieba(Jieba::new(config.folds, entries.collect(), false)),
-            Tokenizer::JiebaSearch => {
-                Cutter::Jieba(Jieba::new(config.folds, entries.collect(), true))
+            Tokenizer::Jieba | Tokenizer::JiebaSearch => {
+                Cutter::Jieba(Jieba::new(&config, entries.collect()))
             }
             Tokenizer::Whitespace => Cutter::Whitespace,
             Tokenizer::MaxMatch => Cutter::MaxMatch(words()),
@@ -100,15 +119,15 @@ impl Stages {
         })
     }
 
-    fn match_patterns(&self, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
+    fn match_patterns(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
         let Some(patterns) = &self.patterns else {
-            return self.fold_and_cut(text, emit);
+            return self.fold_and_cut(purpose, text, emit);
         };
         let (mut from, mut next_position) = (0, 0);
         let end_of_text = (text.len()..text.len(), Action::Drop);
         for (Range { start, end }, action) in patterns.matches(text).chain([end_of_text]) {
             let first_position = next_position;
-            self.fold_and_cut(&text[from..start], &mut |token| {
+            self.fold_and_cut(purpose, &text[from..start], &mut |token| {
                 let position = first_position + token.position;
                 emit(Token {
                     term: token.term,
@@ -134,14 +153,15 @@ impl Stages {
         }
     }
 
-    fn fold_and_cut(&self, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        if self.config.folds.are_all_off() && !self.config.has_dictionary() {
-            return self.cutter.tokenize(text, emit);
+    fn fold_and_cut(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
+        let (folds, usage) = (self.config.folds, usage(&self.config));
+        if folds.are_all_off() && !self.config.has_dictionary() && usage != Use::Parts {
+            return self.cutter.tokenize(text, &[], purpose, emit);
         }
-        with_scratch(&FOLDED, text, |(folded, map)| {
-            self.config.folds.fold_mapped(text, folded, map);
-            let mut cursor = map.cursor();
-            self.cutter.tokenize(folded, |token| {
+        with_scratch(&FOLDED, text, |folded| {
+            folds.fold_for::<true>(usage, text, folded);
+            let mut cursor = folded.map.cursor();
+            self.cutter.tokenize(&folded.text, &folded.seams, purpose, |token| {
                 let Range { start, end } = cursor.source(token.start..token.end);
                 emit(Token {
                     start,
@@ -152,11 +172,32 @@ impl Stages {
         });
     }
 
-    fn with_folded(&self, text: &str, work: impl FnOnce(&str)) {
-        with_scratch(&FOLDED, text, |(folded, _)| {
-            self.config.folds.fold(text, folded);
+    fn with_folded(&self, text: &str, work: impl FnOnce(&Folded)) {
+        with_scratch(&FOLDED, text, |folded| {
+            (self.config.folds).fold_for::<false>(usage(&self.config), text, folded);
             work(folded);
         });
+    }
+
+    fn all_stages(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
+        if self.stop_words.is_empty() {
+            return self.match_patterns(purpose, text, emit);
+        }
+        // A stopped word takes its other forms with it, or `cookies` would live on as `cookie`.
+        let (has_forms, mut stopped) = (self.guarantees().extra_tokens, 0..0);
+        self.match_patterns(purpose, text, &mut |token| {
+            if self.stop_words.contains(token.term) {
+                stopped = token.start..token.end;
+            } else if !(has_forms && stopped == (token.start..token.end) && token.term.is_ascii()) {
+                emit(token);
+            }
+        });
+    }
+
+    /// Whether its terms are words that folding may misspell, and that its version spells right.
+    fn respells(&self) -> bool {
+        let Guarantees { characters, pairs, .. } = self.guarantees();
+        self.config.versions.tokens >= 2 && !characters && !pairs
     }
 }
 
@@ -166,12 +207,18 @@ impl Analyzer for Stages {
     }
 
     fn analyze(&self, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        if self.stop_words.is_empty() {
-            return self.match_patterns(text, emit);
+        self.all_stages(Purpose::Matching, text, emit);
+    }
+
+    fn analyze_for(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
+        if purpose != Purpose::Reading || !self.respells() {
+            return self.all_stages(purpose, text, emit);
         }
-        self.match_patterns(text, &mut |token| {
-            if !self.stop_words.contains(token.term) {
-                emit(token);
+        self.all_stages(purpose, text, &mut |token| {
+            let written = &text[token.start..token.end];
+            match fold::respell(self.config.folds, written, token.term) {
+                Some(term) => emit(Token { term: &term, ..token }),
+                None => emit(token),
             }
         });
     }
@@ -187,13 +234,13 @@ impl Analyzer for Stages {
     fn terms(&self, text: &str, sink: &mut dyn TermSink) {
         let unfiltered = self.patterns.is_none() && self.stop_words.is_empty();
         match &self.cutter {
-            _ if self.config.is_plain_hybrid() => {
-                self.with_folded(text, |folded| hybrid::terms(folded, sink))
+            Cutter::Hybrid(hybrid) if self.config.is_plain_hybrid() => {
+                self.with_folded(text, |folded| hybrid.terms(&folded.text, &folded.seams, sink))
             }
             Cutter::Cjk if unfiltered && self.config.folds.are_all_off() => cjk::terms(text, sink),
             Cutter::Jieba(jieba) if unfiltered => {
                 self.with_folded(text, |folded| {
-                    jieba.tokenize(folded, |token| sink.term(token.term, token.position))
+                    jieba.tokenize(&folded.text, |token| sink.term(token.term, token.position))
                 });
             }
             _ => self.analyze(text, &mut |token| sink.term(token.term, token.position)),

@@ -3,12 +3,13 @@
 #[path = "support/random_text.rs"]
 mod random_text;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use random_text::random_texts;
 use unicode_segmentation::UnicodeSegmentation;
 use zici_analyzers::{
-    Analyzer, AnalyzerConfig, Folds, NAMES, TermSink, Tokenizer, analyzer, is_cjk, jieba_cut,
+    Analyzer, AnalyzerConfig, Folds, NAMES, Purpose, TermSink, Tokenizer, analyzer, is_cjk, jieba_cut,
 };
 
 /// Each tokenizer as it comes, with its folds reversed, with a dictionary, and with every stage.
@@ -48,6 +49,29 @@ fn fold(folds: Folds, text: &str) -> String {
 }
 
 #[test]
+fn a_purpose_leaves_tokens_out_or_respells_them_but_moves_none() {
+    for analyzer in analyzers() {
+        let folds = analyzer.config().unwrap().folds();
+        for text in random_texts(400) {
+            let all = analyzer.tokens(&text);
+            let mut more = all.clone();
+            for purpose in [Purpose::Query, Purpose::Exclusion, Purpose::Condition] {
+                let fewer = analyzer.tokens_for(purpose, &text);
+                let mut rest = more.iter();
+                assert!(fewer.iter().all(|token| rest.any(|other| other == token)), "{text:?}");
+                more = fewer;
+            }
+            let read = analyzer.tokens_for(Purpose::Reading, &text);
+            assert_eq!(read.len(), all.len());
+            for (read, token) in read.iter().zip(&all) {
+                assert_eq!((read.start, read.position), (token.start, token.position));
+                assert_eq!(fold(folds, &read.text), fold(folds, &token.text), "{text:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn tokens_are_ordered_and_point_at_the_characters_that_they_came_from() {
     for analyzer in analyzers() {
         let config = analyzer.config().unwrap();
@@ -59,6 +83,10 @@ fn tokens_are_ordered_and_point_at_the_characters_that_they_came_from() {
                     "{config:?} {text:?} {pair:?}"
                 );
             }
+            let ordinary = analyzer.tokens_for(Purpose::Condition, &text);
+            let is_spelt_as_folded: HashSet<_> = (ordinary.iter())
+                .map(|token| (&token.text, token.start))
+                .collect();
             for token in &tokens {
                 let source = text.get(token.start..token.end).unwrap_or_default();
                 assert!(
@@ -66,7 +94,9 @@ fn tokens_are_ordered_and_point_at_the_characters_that_they_came_from() {
                     "{config:?} {text:?} {token:?}"
                 );
                 // Lucene's own folds and offsets are checked against its output instead.
-                if config.tokenizer() != Tokenizer::Cjk {
+                if config.tokenizer() != Tokenizer::Cjk
+                    && is_spelt_as_folded.contains(&(&token.text, token.start))
+                {
                     let folded = fold(config.folds(), source);
                     // Only an expansion such as ㎏, or marks that were reordered, can hold more than the term.
                     let is_plain = source
@@ -122,6 +152,7 @@ fn bulk_terms_are_those_of_the_tokens() {
                 .tokens(&text)
                 .into_iter()
                 .map(|token| (token.text, token.position));
+            bulk.terms.sort_by_key(|term| term.1);
             assert_eq!(
                 bulk.terms,
                 tokens.collect::<Vec<_>>(),
@@ -175,7 +206,7 @@ fn hybrid_words_are_those_of_uax_29() {
         let words: Vec<&str> = tokens
             .iter()
             .map(|token| &*token.text)
-            .filter(|term| !term.contains(is_cjk))
+            .filter(|term| !term.contains(is_cjk) && term.contains(char::is_alphanumeric))
             .collect();
         assert_eq!(words, plain, "{text:?}");
     }

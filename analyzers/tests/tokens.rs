@@ -92,7 +92,7 @@ fn labelled_cases_hold() {
 fn hybrid_finds_a_mixed_word_by_its_parts() {
     assert_eq!(
         positioned(&config("hybrid"), "型號KX4800B，HDMI2.1 don't"),
-        "型@0 型号@0 号@1 kx4800b@2 kx@2 4800@2 b@2 hdmi2.1@3 hdmi@3 2.1@3 don't@4"
+        "型@0 型号@0 号@1 kx4800b@2 kx@2 4800@2 b@2 hdmi2.1@3 hdmi@3 2.1@3 don't@4 don@4"
     );
     assert_eq!(
         positioned(&config("unigram"), "型號x1"),

@@ -17,13 +17,35 @@ HAN = re.compile(
 # Unicode's White_Space. Python's \s also takes the separators U+001C to U+001F.
 WHITESPACE = re.compile(r"[^\S\x1c-\x1f]+")
 LINE_BREAK = re.compile("\r\n|[\n\v\f\r\x85\u2028\u2029]")
+# Combining accents, but not the strokes that make ≠ of =.
+ACCENT = re.compile("[\u0300-\u0333\u0339-\u034e\u0350-\u036f]")
+# Name dots, apostrophes, circles, pinyin's a and g, and letters that Unicode does not take apart.
+LOOK_ALIKES = str.maketrans("•‧・∙⋅‘’ʼ○◯ɑⱭɡꞬØøĐđĦħıŁł", "·····'''〇〇aAgGOoDdHhiLl")
+# Characters whose fold only a table knows: Han, and GBK's in the private use area.
+TABULATED = re.compile(f"{HAN.pattern}|[\ue78d-\ue864]")
+
+
+class _Characters(dict[int, str]):
+    """What each character folds to, worked out when it is first met."""
+
+    def __missing__(self, code: int) -> str:
+        parts = unicodedata.normalize("NFKD", chr(code))
+        # An accent that stands alone, as in (￣▽￣), stays.
+        if parts[0] == " " and ACCENT.match(parts, 1):
+            parts = chr(code)
+        else:
+            parts = ACCENT.sub("", INVISIBLE.sub("", parts)).translate(LOOK_ALIKES)
+        # str.lower() gives Σ another form at the end of a word, and a substring may end anywhere.
+        self[code] = parts.lower().replace("ς", "σ")
+        return self[code]
+
+
+_CHARACTERS = _Characters()
 
 
 def normalize(text: str) -> str:
     """The folds that need no table."""
-    text = unicodedata.normalize("NFKC", INVISIBLE.sub("", text))
-    # str.lower() gives Σ another form at the end of a word, and a substring may end anywhere.
-    return text.lower().replace("ς", "σ")
+    return unicodedata.normalize("NFC", text.translate(_CHARACTERS))
 
 
 def fold(text: str, simplified: Mapping[int, str]) -> str:

@@ -22,6 +22,7 @@ FOLD = partial(fold, simplified={ord("顯"): "显"})
         ("显\t卡", "显 卡"),
         ("C++ \n 17", "c++ 17"),
         ("ΟΔΟΣ", "οδοσ"),
+        ("Cafe\u0301•O’Ré (￣≠○)", "cafe·o're (￣≠〇)"),
     ],
 )
 def test_text_folds_as_the_manual_says(text: str, folded: str) -> None:

@@ -126,6 +126,8 @@ struct FoldChanges {
     simplify: Option<bool>,
     drop_invisible: Option<bool>,
     join_han: Option<bool>,
+    look_alikes: Option<bool>,
+    strip_accents: Option<bool>,
 }
 
 impl FoldChanges {
@@ -136,6 +138,8 @@ impl FoldChanges {
             (&mut folds.simplify, self.simplify),
             (&mut folds.drop_invisible, self.drop_invisible),
             (&mut folds.join_han, self.join_han),
+            (&mut folds.look_alikes, self.look_alikes),
+            (&mut folds.strip_accents, self.strip_accents),
         ] {
             *fold = change.or(self.all).unwrap_or(*fold);
         }

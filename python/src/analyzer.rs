@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use zici_analyzers::{AnalyzerConfig, jieba_cut};
+use zici_analyzers::{AnalyzerConfig, Purpose, jieba_cut};
 use zici_pipeline::load_analyzer_with;
 
 use crate::error::{Failure, Result};
@@ -34,7 +34,7 @@ impl Terms {
 
     fn of(analyzer: &dyn zici_analyzers::Analyzer, text: &str) -> Self {
         let mut terms = Self::for_text(text);
-        analyzer.analyze(text, &mut |token| terms.push(token.term));
+        analyzer.analyze_for(Purpose::Reading, text, &mut |token| terms.push(token.term));
         terms
     }
 
@@ -139,7 +139,7 @@ impl Analyzer {
         let (terms, places) = on_text(text.py(), &utf8(text, "the text")?, move |text| {
             let (mut terms, mut places) = (Terms::for_text(text), Vec::new());
             let mut offsets = CharOffsets::new(text);
-            analyzer.analyze(text, &mut |token| {
+            analyzer.analyze_for(Purpose::Reading, text, &mut |token| {
                 terms.push(token.term);
                 places.push((offsets.range((token.start, token.end)), token.position));
             });

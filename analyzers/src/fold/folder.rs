@@ -5,14 +5,15 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::character::{Entry, Steps, is_combining, is_han, is_invisible};
-use super::{Folds, SourceMap};
+use super::character::{
+    Entry, is_accent, is_combining, is_han, is_invisible, is_trademark,
+};
+use super::gap::Gap;
+use super::seams::{self, Seam};
+use super::tables::{Entries, Table};
+use super::{Folded, Folds, SourceMap, Use};
 use crate::simd::Chunk;
 use crate::utf8;
-
-static TABLE: &[u8; 4 << 16] = include_bytes!(concat!(env!("OUT_DIR"), "/fold.bin"));
-pub(super) static SIMPLIFIED: &[(char, char)] =
-    &include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
 
 /// Three-byte characters are folded this many at a time, within arrays that need no bounds checks.
 const STEP: usize = 16;
@@ -20,34 +21,23 @@ const STEP: usize = 16;
 /// Room past the end of the output, so that a store can be wider than what it keeps.
 const SLACK: usize = 3 * STEP + 1;
 
-#[inline]
-fn entry(code: u16) -> Entry {
-    Entry(u32::from_le_bytes(TABLE.as_chunks().0[usize::from(code)]))
-}
-
-/// Folds `text` into `out`; `map` is filled only if `MAPPED`.
-pub(super) fn fold<const MAPPED: bool>(
-    folds: Folds,
-    text: &str,
-    out: &mut String,
-    map: &mut SourceMap,
-) {
-    let mut buffer = std::mem::take(out).into_bytes();
+/// Replaces `out`; its map is filled only if `MAPPED`.
+pub(super) fn fold<const MAPPED: bool>(folds: Folds, usage: Use, text: &str, out: &mut Folded) {
+    let mut buffer = std::mem::take(&mut out.text).into_bytes();
     buffer.resize(text.len() + SLACK, 0);
-    map.clear();
-    let unless = |on: bool, flag: u32| if on { 0 } else { flag };
-    let irregular = Entry::IRREGULAR
-        | unless(folds.nfkc, Entry::NFKC)
-        | unless(folds.lowercase, Entry::LOWERCASE)
-        | unless(folds.simplify, Entry::SIMPLIFY);
+    out.map.clear();
+    out.seams.clear();
     let mut folder = Folder::<MAPPED> {
         folds,
-        irregular,
+        usage,
+        entries: Table::of(folds).entries,
+        irregular: Table::irregular_flags(folds),
         text,
         read: 0,
         buffer,
         written: 0,
-        map,
+        map: &mut out.map,
+        seams: &mut out.seams,
     };
     while folder.read < text.len() {
         folder.regular_characters();
@@ -57,38 +47,13 @@ pub(super) fn fold<const MAPPED: bool>(
     debug_assert!(str::from_utf8(&folder.buffer).is_ok());
     // SAFETY: `written` only ever advances over whole characters: ASCII bytes, the UTF-8 of a table
     // entry, or an encoded `char`. Validating again would cost more than the fold.
-    *out = unsafe { String::from_utf8_unchecked(folder.buffer) };
-}
-
-/// A run of whitespace.
-#[derive(Default)]
-struct Gap {
-    /// A tab counts as two, since it separates as a blank line does.
-    line_breaks: usize,
-    after_carriage_return: bool,
-}
-
-impl Gap {
-    #[inline]
-    fn add(&mut self, c: char) {
-        self.line_breaks += match c {
-            '\n' => usize::from(!self.after_carriage_return),
-            '\r' | '\u{B}' | '\u{C}' | '\u{85}' | '\u{2028}' => 1,
-            '\t' | '\u{2029}' => 2,
-            _ => 0,
-        };
-        self.after_carriage_return = c == '\r';
-    }
-
-    #[inline(always)]
-    fn becomes_space(&self, folds: Folds, before: &[u8], han_follows: bool) -> bool {
-        let beside_han = || han_follows || utf8::last_char(before).is_some_and(is_han);
-        !(before.is_empty() || folds.join_han && self.line_breaks < 2 && beside_han())
-    }
+    out.text = unsafe { String::from_utf8_unchecked(folder.buffer) };
 }
 
 struct Folder<'a, const MAPPED: bool> {
     folds: Folds,
+    usage: Use,
+    entries: Entries,
     /// Entries with one of these flags do not hold under `folds`.
     irregular: u32,
     text: &'a str,
@@ -97,6 +62,7 @@ struct Folder<'a, const MAPPED: bool> {
     buffer: Vec<u8>,
     written: usize,
     map: &'a mut SourceMap,
+    seams: &'a mut Vec<Seam>,
 }
 
 impl<const MAPPED: bool> Folder<'_, MAPPED> {
@@ -104,7 +70,8 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
     fn regular_characters(&mut self) {
         let (bytes, out) = (self.text.as_bytes(), self.buffer.as_mut_slice());
         let (mut read, mut written) = (self.read, self.written);
-        let irregular = self.irregular;
+        let (entries, irregular) = (self.entries, self.irregular);
+        let entry = |code| entries.get(code);
         'text: while let Some(&lead) = bytes.get(read) {
             if lead >= 0xF0 {
                 break;
@@ -153,6 +120,9 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                     // The last byte is only looked at: what follows a space decides its fate.
                     let plain =
                         ((visible | lone_spaces).trailing_ones() as usize).min(Chunk::LEN - 1);
+                    if self.usage == Use::Parts {
+                        seams::find_humps(bytes, (read, written, plain), chunk, self.seams);
+                    }
                     (read, written) = (read + plain, written + plain);
                     if plain < Chunk::LEN - 1 {
                         break;
@@ -165,12 +135,13 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                     end += 1;
                 }
                 let Some(next) =
-                    regular_entry(self.text, end, self.irregular).filter(|_| end > read)
+                    regular_entry(entries, self.text, end, irregular).filter(|_| end > read)
                 else {
                     break;
                 };
                 let space = gap.becomes_space(
                     self.folds,
+                    self.usage,
                     &out[..written],
                     next.has(Entry::STARTS_WITH_HAN),
                 );
@@ -188,11 +159,7 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
 
     /// Folds one character, and then all up to the next regular one.
     fn irregular_characters(&mut self) {
-        let steps = Steps {
-            nfkc: self.folds.nfkc,
-            lowercase: self.folds.lowercase,
-            simplified: if self.folds.simplify { SIMPLIFIED } else { &[] },
-        };
+        let steps = Table::steps(self.folds);
         let mut pending = Pending::default();
         let mut next = None;
         for c in self.text[self.read..].chars() {
@@ -200,10 +167,19 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
             self.read = source.end;
             if c.is_whitespace() {
                 self.push(c, source, &mut pending);
+            } else if self.folds.strip_accents && is_accent(c) {
+                self.cover_accent(source.end, &mut pending);
             } else if !(self.folds.drop_invisible && is_invisible(c)) {
+                if is_trademark(c) && self.usage == Use::Parts {
+                    self.compose(&mut pending);
+                    self.seams.push(Seam {
+                        at: self.written,
+                        is_hump: false,
+                    });
+                }
                 steps.apply(c, |folded| self.push(folded, source.clone(), &mut pending));
             }
-            next = regular_entry(self.text, self.read, self.irregular);
+            next = regular_entry(self.entries, self.text, self.read, self.irregular);
             if next.is_some() {
                 break;
             }
@@ -215,6 +191,19 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                 self.map
                     .record(self.written..self.written, self.read..self.read);
             }
+        }
+    }
+
+    /// A stripped accent belongs to the letter before it, and is marked with it.
+    fn cover_accent(&mut self, source_end: usize, pending: &mut Pending) {
+        if let Some(marks_end) = &mut pending.marks_end {
+            *marks_end = source_end;
+        }
+        if MAPPED
+            && pending.gap.is_none()
+            && let Some(letter) = utf8::last_char(&self.buffer[..self.written])
+        {
+            (self.map).merge(self.written - letter.len_utf8()..self.written, source_end);
         }
     }
 
@@ -239,7 +228,7 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
 
     fn close_gap(&mut self, pending: &mut Pending, han_follows: bool) {
         if let Some((gap, source)) = pending.gap.take()
-            && gap.becomes_space(self.folds, &self.buffer[..self.written], han_follows)
+            && gap.becomes_space(self.folds, self.usage, &self.buffer[..self.written], han_follows)
         {
             self.write_mapped(' ', source);
         }
@@ -295,7 +284,7 @@ struct Pending {
 }
 
 #[inline]
-fn regular_entry(text: &str, at: usize, irregular: u32) -> Option<Entry> {
+fn regular_entry(entries: Entries, text: &str, at: usize, irregular: u32) -> Option<Entry> {
     let code = u16::try_from(u32::from(text[at..].chars().next()?)).ok()?;
-    Some(entry(code)).filter(|entry| !entry.has(irregular))
+    Some(entries.get(code)).filter(|entry| !entry.has(irregular))
 }

@@ -12,15 +12,23 @@ pub(crate) fn is_separator(c: char) -> bool {
     matches!(c, '、' | '。' | '〈'..='】' | '〔'..='〟' | '“' | '”' | '–' | '—' | '─'..='╿')
 }
 
-/// A word, and whether it mixes letters and digits.
 pub(super) struct Word {
     pub range: Range<usize>,
+    /// Whether it has both letters and digits.
     pub mixed: bool,
+    /// Whether punctuation may stand in it.
+    pub compound: bool,
+}
+
+pub(super) enum Found {
+    Word(Word),
+    /// What stands between words, unless it is ASCII.
+    Symbols(Range<usize>),
 }
 
 /// Emits the word that starts with the ASCII byte at `start`, and returns where to go on.
 #[inline]
-pub(super) fn ascii_word(text: &str, start: usize, mut emit: impl FnMut(Word)) -> usize {
+pub(super) fn ascii_word(text: &str, start: usize, mut emit: impl FnMut(Found)) -> usize {
     let word = ascii::word(text.as_bytes(), start);
     if text
         .as_bytes()
@@ -31,29 +39,34 @@ pub(super) fn ascii_word(text: &str, start: usize, mut emit: impl FnMut(Word)) -
         return unicode_words(text, start, emit);
     }
     if word.has_letter || word.has_digit {
-        emit(Word {
+        emit(Found::Word(Word {
             range: start..word.end,
             mixed: word.has_letter && word.has_digit,
-        });
+            compound: word.has_punctuation,
+        }));
     }
     word.end
 }
 
 /// Emits the words from `start` to the next space or CJK character, and returns that place.
 #[cold]
-pub(super) fn unicode_words(text: &str, start: usize, mut emit: impl FnMut(Word)) -> usize {
+pub(super) fn unicode_words(text: &str, start: usize, mut emit: impl FnMut(Found)) -> usize {
     let rest = &text[start..];
     let stretch = &rest[..rest.find(|c| c == ' ' || is_cjk(c)).unwrap_or(rest.len())];
     for (offset, segment) in stretch.split_word_bound_indices() {
         // A vowel sign clings even to a full stop, which is then no part of the word.
         let word = segment.trim_start_matches(|c: char| c != '_' && !c.is_alphanumeric());
+        let end = start + offset + segment.len();
+        let symbols = start + offset..end - word.len();
+        if !text[symbols.clone()].is_ascii() {
+            emit(Found::Symbols(symbols));
+        }
         if word.contains(char::is_alphanumeric) {
-            let end = start + offset + segment.len();
-            let mixed = word.contains(char::is_numeric) && word.contains(is_letter);
-            emit(Word {
+            emit(Found::Word(Word {
                 range: end - word.len()..end,
-                mixed,
-            });
+                mixed: word.contains(char::is_numeric) && word.contains(is_letter),
+                compound: true,
+            }));
         }
     }
     start + stretch.len()
@@ -63,7 +76,7 @@ fn is_letter(c: char) -> bool {
     c.is_alphabetic() && !c.is_numeric()
 }
 
-/// Emits the runs of letters and the numbers in a mixed word: `hdmi2.1` gives `hdmi` and `2.1`.
+/// Emits the runs of letters and the numbers in a word: `hdmi2.1` gives `hdmi` and `2.1`.
 pub(super) fn parts(word: &str, mut emit: impl FnMut(Range<usize>)) {
     let mut at = 0;
     while let Some(skipped) = word[at..].find(char::is_alphanumeric) {

@@ -3,53 +3,61 @@
 use super::layout::{Node, Spelling};
 
 static LABELS: &[u8; 2 << 16] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_labels.bin"));
-static NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_nodes.bin"));
+static NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_nodes_1.bin"));
+static VARIANT_NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_nodes_2.bin"));
+static TAG_NUMBERS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_tags.bin"));
 static LOG_FREQUENCIES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_frequencies.bin"));
 
 /// The sum of all frequencies.
-pub(super) const TOTAL: u64 = include!(concat!(env!("OUT_DIR"), "/jieba_total.rs"));
+pub(crate) const TOTAL: u64 = include!(concat!(env!("OUT_DIR"), "/jieba_total.rs"));
 
 /// The frequency number of frequency 1. Number 0 is for what is not a word, and can never win.
-pub(super) const SEEN_ONCE: u16 = 1;
+pub(crate) const SEEN_ONCE: u16 = 1;
 
 /// The words with upper-case letters, such as `A股`, and their frequencies.
-pub(super) static CASED_WORDS: &[(&str, u32)] =
+pub(crate) static CASED_WORDS: &[(&str, u32)] =
     &include!(concat!(env!("OUT_DIR"), "/jieba_cased_words.rs"));
 
 #[inline]
-pub(super) fn label(code: u16) -> u16 {
+pub(crate) fn label(code: u16) -> u16 {
     u16::from_le_bytes(LABELS.as_chunks().0[usize::from(code)])
+}
+
+#[inline]
+fn trie(spelling: Spelling) -> &'static [[u8; 8]] {
+    match spelling {
+        Spelling::AsWritten | Spelling::Folded => NODES.as_chunks().0,
+        Spelling::VariantsFolded => VARIANT_NODES.as_chunks().0,
+    }
 }
 
 /// The child by `label` of the node with `base`, or [`Node::VACANT`].
 #[inline]
-pub(super) fn child(base: usize, label: u16) -> Node {
-    let node = Node(u64::from_le_bytes(
-        NODES.as_chunks().0[base + usize::from(label)],
-    ));
+pub(crate) fn child(spelling: Spelling, base: usize, label: u16) -> Node {
+    let node = Node(u64::from_le_bytes(trie(spelling)[base + usize::from(label)]));
     std::hint::select_unpredictable(node.label() == label, node, Node::VACANT)
 }
 
 #[inline]
-pub(super) fn log_frequency(number: usize) -> f64 {
+pub(crate) fn log_frequency(number: usize) -> f64 {
     f64::from_le_bytes(LOG_FREQUENCIES.as_chunks().0[number])
 }
 
 /// The log frequency of `word`, if it is one.
 #[inline]
-pub(super) fn find(word: &[u16], spelling: Spelling) -> Option<f64> {
+pub(crate) fn find(word: &[u16], spelling: Spelling) -> Option<f64> {
     let (mut base, mut number) = (Node::ROOT_BASE, 0);
     for &code in word {
-        let node = child(base, label(code));
+        let node = child(spelling, base, label(code));
         (base, number) = (node.base(), node.frequency_number(spelling));
     }
     (number != 0).then(|| log_frequency(number))
 }
 
 /// The length and log frequency of each word that `codes` start with.
-pub(super) fn prefixes(codes: &[u16], spelling: Spelling) -> impl Iterator<Item = (usize, f64)> {
+pub(crate) fn prefixes(codes: &[u16], spelling: Spelling) -> impl Iterator<Item = (usize, f64)> {
     let numbers = codes.iter().scan(Node::ROOT_BASE, move |base, &code| {
-        let node = (*base != Node::LEAF_BASE).then(|| child(*base, label(code)))?;
+        let node = (*base != Node::LEAF_BASE).then(|| child(spelling, *base, label(code)))?;
         *base = node.base();
         Some(node.frequency_number(spelling))
     });
@@ -57,4 +65,45 @@ pub(super) fn prefixes(codes: &[u16], spelling: Spelling) -> impl Iterator<Item 
         .zip(numbers)
         .filter(|&(_, number)| number != 0)
         .map(|(len, number)| (len, log_frequency(number)))
+}
+
+/// The tag number of the word that ends at `child(base, label)`, if one does.
+#[inline]
+pub(crate) fn tag_number(base: usize, label: u16) -> u8 {
+    TAG_NUMBERS[base + usize::from(label)]
+}
+
+/// The log frequency and the tag number of `word`, if it is one.
+pub(crate) fn entry(word: &[u16], spelling: Spelling) -> Option<(f64, u8)> {
+    let (&last, before) = word.split_last()?;
+    let base = (before.iter()).fold(Node::ROOT_BASE, |base, &code| child(spelling, base, label(code)).base());
+    let number = child(spelling, base, label(last)).frequency_number(spelling);
+    (number != 0).then(|| (log_frequency(number), tag_number(base, label(last))))
+}
+
+/// Calls `visit` with the labels, the log frequency and the tag number of every word.
+pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f64, u8)) {
+    let nodes = trie(spelling).iter();
+    let nodes: Vec<Node> = nodes.map(|&node| Node(u64::from_le_bytes(node))).collect();
+    let mut slot_of_base = vec![0; nodes.len()];
+    for (slot, node) in nodes.iter().enumerate() {
+        slot_of_base[node.base()] = slot;
+    }
+    let mut labels = Vec::new();
+    for (last, node) in nodes.iter().enumerate() {
+        let number = node.frequency_number(spelling);
+        if number == 0 {
+            continue;
+        }
+        labels.clear();
+        let mut slot = last;
+        loop {
+            labels.insert(0, nodes[slot].label());
+            match slot - usize::from(labels[0]) {
+                Node::ROOT_BASE => break,
+                base => slot = slot_of_base[base],
+            }
+        }
+        visit(&labels, log_frequency(number), TAG_NUMBERS[last]);
+    }
 }

@@ -8,6 +8,14 @@ pub const HAN: RangeInclusive<u16> = 0x4E00..=0x9FD5;
 /// jieba's log probability for what its model never saw.
 pub const UNSEEN: f64 = -3.14e100;
 
+/// The parts of speech of jieba's dictionary and of its tagging model, which refer to them by number.
+pub const TAGS: [&str; 64] = [
+    "a", "ad", "ag", "an", "b", "bg", "c", "d", "df", "dg", "e", "en", "f", "g", "h", "i", "in",
+    "j", "jn", "k", "l", "ln", "m", "mg", "mq", "n", "ng", "nr", "nrfg", "nrt", "ns", "nt", "nz",
+    "o", "p", "q", "qe", "qg", "r", "rg", "rr", "rz", "s", "t", "tg", "u", "ud", "ug", "uj", "ul",
+    "uv", "uz", "v", "vd", "vg", "vi", "vn", "vq", "w", "x", "y", "yg", "z", "zg",
+];
+
 /// A slot of a double-array trie. The child of a node by `label` is the slot `base + label`, if
 /// that slot holds `label`; no two parents share a base, so nothing more need be checked.
 ///
@@ -15,11 +23,23 @@ pub const UNSEEN: f64 = -3.14e100;
 #[derive(Clone, Copy)]
 pub struct Node(pub u64);
 
-/// Which of a node's two frequencies to read; the value is its place in the node.
+/// Which words a text can match. There is a trie for each version of the fold tables, all of one
+/// shape, and a node holds a frequency as written and one folded.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Spelling {
-    AsWritten = 36,
-    Folded = 50,
+    AsWritten,
+    /// By version 1.
+    Folded,
+    /// By version 2.
+    VariantsFolded,
+}
+
+impl Spelling {
+    /// The place of its frequency number in a node.
+    #[inline]
+    fn shift(self) -> u32 {
+        if self == Self::AsWritten { 36 } else { 50 }
+    }
 }
 
 impl Node {
@@ -36,8 +56,8 @@ impl Node {
         Self(
             u64::from(label)
                 | (base as u64) << 16
-                | u64::from(as_written) << Spelling::AsWritten as u32
-                | u64::from(folded) << Spelling::Folded as u32,
+                | u64::from(as_written) << Spelling::AsWritten.shift()
+                | u64::from(folded) << Spelling::Folded.shift(),
         )
     }
 
@@ -54,6 +74,6 @@ impl Node {
     /// 0 if no word ends here.
     #[inline]
     pub fn frequency_number(self, spelling: Spelling) -> usize {
-        usize::from((self.0 >> spelling as u32) as u16 & Self::MAX_FREQUENCY_NUMBER)
+        usize::from((self.0 >> spelling.shift()) as u16 & Self::MAX_FREQUENCY_NUMBER)
     }
 }

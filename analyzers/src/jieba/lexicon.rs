@@ -155,7 +155,7 @@ impl Lexicon {
         );
         for depth in 0..SHORT {
             for (walk, &label) in walks.iter_mut().zip(&labels[depth..]) {
-                let node = builtin::child(walk.base as usize, label);
+                let node = builtin::child(self.spelling, walk.base as usize, label);
                 walk.base = node.base() as u32;
                 walk.numbers[depth] = node.frequency_number(self.spelling) as u16;
             }

@@ -1,8 +1,9 @@
 //! `jieba` and `jieba-search`: words by jieba's dictionary, model and algorithm.
 
-mod builtin;
+pub(crate) mod builtin;
 mod hmm;
-mod layout;
+mod joins;
+pub(crate) mod layout;
 mod lexicon;
 mod segmenter;
 
@@ -10,7 +11,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::word_trie::WordTrie;
-use crate::{Folds, Token};
+use crate::{AnalyzerConfig, Token, Tokenizer};
 use layout::Spelling;
 use lexicon::Lexicon;
 use segmenter::Piece;
@@ -34,15 +35,18 @@ pub(crate) struct Jieba {
     /// Listed words with a character that ends a block, such as `A/B测试`. They are found first.
     across_blocks: WordTrie<()>,
     with_parts: bool,
+    /// Whether pieces of a foreign word or a number are joined, which jieba does not do.
+    joins: bool,
 }
 
 impl Jieba {
     /// `listed` words are already folded.
-    pub fn new(folds: Folds, listed: Vec<(String, Option<u32>)>, with_parts: bool) -> Self {
-        let spelling = if folds.simplify {
-            Spelling::Folded
-        } else {
-            Spelling::AsWritten
+    pub fn new(config: &AnalyzerConfig, listed: Vec<(String, Option<u32>)>) -> Self {
+        let folds = config.folds;
+        let spelling = match (folds.simplify, folds.table) {
+            (false, _) => Spelling::AsWritten,
+            (true, 1) => Spelling::Folded,
+            (true, _) => Spelling::VariantsFolded,
         };
         let mut words = Vec::new();
         // The compiled dictionary has both of these folds or neither.
@@ -66,24 +70,37 @@ impl Jieba {
         Self {
             lexicon: Lexicon::new(spelling, !folds.lowercase, words),
             across_blocks,
-            with_parts,
+            with_parts: config.tokenizer == Tokenizer::JiebaSearch,
+            joins: config.versions.tokens >= 2,
         }
     }
 
     #[inline]
     pub fn tokenize(&self, text: &str, mut emit: impl FnMut(Token<'_>)) {
-        let mut words = 0;
-        let mut emit = |Range { start, end }, piece| {
-            let term = &text[start..end];
-            if piece != Piece::Other || is_foreign_letter(term) {
-                words += u32::from(piece != Piece::Part);
-                emit(Token {
-                    term,
-                    start,
-                    end,
-                    position: words - 1,
-                });
+        let (mut words, mut joined_end) = (0, 0);
+        let mut emit = |Range { mut start, mut end }, piece| {
+            if start < joined_end {
+                if end <= joined_end || piece == Piece::Part {
+                    return;
+                }
+                start = joined_end;
             }
+            if piece == Piece::Other && !is_foreign_letter(&text[start..end]) {
+                return;
+            }
+            if self.joins && piece != Piece::Part {
+                let whole_end = joins::word_end(text, start..end);
+                if whole_end > end {
+                    (end, joined_end) = (whole_end, whole_end);
+                }
+            }
+            words += u32::from(piece != Piece::Part);
+            emit(Token {
+                term: &text[start..end],
+                start,
+                end,
+                position: words - 1,
+            });
         };
         let mut start = 0;
         loop {

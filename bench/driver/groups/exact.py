@@ -10,7 +10,7 @@ from .. import BenchError
 from ..bench import ZICI_DEFAULT, Bench, progress
 from ..corpus import Document
 from ..engines import Engines
-from ..folding import HAN, fold, normalize
+from ..folding import TABULATED, fold, normalize
 from ..rows import Row, Series
 from ..scan import Scan
 
@@ -78,13 +78,15 @@ def substrings(documents: Sequence[Document], rng: random.Random, count: int) ->
 
 
 def _simplified_forms(engines: Engines, documents: Iterable[Document]) -> dict[int, str]:
-    """The one thing that the scan takes from zici: which characters have a simplified form."""
+    """The one thing that the scan takes from zici: what each Han character folds to."""
     characters: set[str] = set()
     for document in documents:
         characters.update(document.title, document.text)
-    text = ",".join(sorted(set(HAN.findall(normalize(",".join(characters))))))
-    path = engines.work / "characters.jsonl"
+    text = ",".join(sorted(set(TABULATED.findall(normalize(",".join(characters))))))
+    path, analyzer = engines.work / "characters.jsonl", engines.work / "characters.toml"
     path.write_text(json.dumps({"text": text + ","}) + "\n", encoding="utf-8")
-    tokens = engines.run_zici("analyze", "-a", "unigram", "--json", "--input", path).json()
+    # A token for each character, even one that folds to punctuation.
+    analyzer.write_text('tokenizer = "unigram"\nkeep = ["[^,]"]\n', encoding="utf-8")
+    tokens = engines.run_zici("analyze", "-a", analyzer, "--json", "--input", path).json()
     source = text.encode()
     return {ord(source[t["start"] : t["end"]].decode()): t["text"] for t in tokens["tokens"]}

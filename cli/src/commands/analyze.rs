@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use zici_analyzers::{Analyzer, OwnedToken};
+use zici_analyzers::{Analyzer, OwnedToken, Purpose};
 use zici_pipeline::TokenCounter;
 
 use super::Outcome;
@@ -71,8 +71,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             if args.json {
                 out.json(&Analyzed {
                     id,
-                    tokens: analyzer.tokens(text),
-                    title_tokens: analyzer.tokens(title),
+                    tokens: analyzer.tokens_for(Purpose::Reading, text),
+                    title_tokens: analyzer.tokens_for(Purpose::Reading, title),
                 })
             } else if args.terms {
                 print_terms(&mut out, analyzer, [title, text])
@@ -137,7 +137,7 @@ fn count(args: &Args, analyzer: &dyn Analyzer, out: &mut Stdout) -> anyhow::Resu
 fn print_terms(out: &mut Stdout, analyzer: &dyn Analyzer, fields: [&str; 2]) -> io::Result<()> {
     let mut line = String::new();
     for field in fields {
-        analyzer.analyze(field, &mut |token| line.extend([token.term, " "]));
+        analyzer.analyze_for(Purpose::Reading, field, &mut |token| line.extend([token.term, " "]));
     }
     writeln!(out, "{}", printable(line.trim_end()))
 }
@@ -152,7 +152,7 @@ fn print_tokens(
         writeln!(out, "{}", output::paint(Style::Id, printable(heading)))?;
     }
     let mut written = Ok(());
-    analyzer.analyze(text, &mut |token| {
+    analyzer.analyze_for(Purpose::Reading, text, &mut |token| {
         if written.is_err() {
             return;
         }

@@ -1,0 +1,41 @@
+//! Which of jieba's pieces are one word? jieba knows only ASCII letters, and no thousands
+//! separator, so it cuts `café`, `Москва` and `12,480` apart.
+
+use std::ops::Range;
+
+use crate::fold::is_combining;
+use crate::number;
+
+/// Where the word that starts with `piece` really ends.
+#[inline]
+pub(super) fn word_end(text: &str, piece: Range<usize>) -> usize {
+    let bytes = text.as_bytes();
+    // Every Han character, and all punctuation but ASCII's, starts with a later byte.
+    match bytes[piece.start] {
+        0xE2.. => piece.end,
+        ..0x80 if !matches!(bytes.get(piece.end), Some(b',' | 0x80..0xE2)) => piece.end,
+        _ => joined_end(text, piece),
+    }
+}
+
+fn joined_end(text: &str, Range { start, end }: Range<usize>) -> usize {
+    let (piece, rest) = (&text[start..end], &text[end..]);
+    if rest.starts_with(',') && piece.starts_with(|c: char| c.is_ascii_digit()) {
+        // In a list such as 1,20,300 no comma separates thousands.
+        let is_in_list = matches!(text.as_bytes()[..start], [.., b'0'..=b'9', b',']);
+        let grouped = number::grouped_len(&text[start..]).filter(|_| !is_in_list);
+        return grouped.map_or(end, |len| {
+            start + len + usize::from(text[start + len..].starts_with('%'))
+        });
+    }
+    if !piece.ends_with(is_in_word) || piece.is_ascii() && !rest.starts_with(is_in_word) {
+        return end;
+    }
+    text.len() - rest.trim_start_matches(is_in_word).len()
+}
+
+/// Letters, digits and marks of the scripts that put spaces between their words.
+fn is_in_word(c: char) -> bool {
+    matches!(c, ..'\u{E00}' | '\u{10A0}'..='\u{10FF}' | '\u{1E00}'..='\u{1FFF}')
+        && (c.is_alphanumeric() || is_combining(c))
+}
