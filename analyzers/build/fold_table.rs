@@ -109,7 +109,10 @@ fn entry(c: char, all: Steps<'_>) -> u32 {
     bytes[..folded.len()].copy_from_slice(folded.as_bytes());
     let mut entry = u32::from_le_bytes(bytes) | (folded.len() as u32) << Entry::LEN_SHIFT;
     let mut flag = |flag: u32, is_set: bool| entry |= if is_set { flag } else { 0 };
-    flag(Entry::STARTS_WITH_HAN, folded.starts_with(character::is_han));
+    flag(
+        Entry::STARTS_WITH_HAN,
+        folded.starts_with(character::is_han),
+    );
     if !folded.chars().eq([c]) {
         let respelt = fold(Steps {
             simplified: &[],

@@ -148,7 +148,9 @@ pub fn dictionary(versions: &[Forms; 2]) -> Dictionary {
 
 /// Common characters get small labels, which keeps a node's children close together.
 fn labels_by_use(uses: &[u32], used_later: &[bool]) -> Vec<u16> {
-    let mut codes: Vec<usize> = (0..uses.len()).filter(|&code| uses[code] > 0 || used_later[code]).collect();
+    let mut codes: Vec<usize> = (0..uses.len())
+        .filter(|&code| uses[code] > 0 || used_later[code])
+        .collect();
     codes.sort_by_key(|&code| Reverse(uses[code]));
     let mut labels = vec![0; uses.len()];
     codes

@@ -18,11 +18,19 @@ fn main() {
 
     let versions = fold_table::versions();
     for (forms, version) in versions.iter().zip(1..) {
-        let write_pairs = |name, pairs| write(&format!("{name}_{version}.rs"), format!("{pairs:?}"));
+        let write_pairs =
+            |name, pairs| write(&format!("{name}_{version}.rs"), format!("{pairs:?}"));
         write_pairs("simplified", &forms.simplified);
         write_pairs("look_alikes", &forms.look_alikes);
-        write_binary(&format!("fold_{version}.bin"), forms.entries().map(u32::to_le_bytes));
+        write_binary(
+            &format!("fold_{version}.bin"),
+            forms.entries().map(u32::to_le_bytes),
+        );
     }
+
+    let taiwan = hanconv::RawDictionary::TWPhrases.lines();
+    let taiwan: Vec<String> = taiwan.map(|line| line.replace(['\t', ' '], ",")).collect();
+    write("taiwan_synonyms.txt", taiwan.join("\n"));
 
     let grammar = lucene_grammar::tables();
     let (basic_plane, beyond) = grammar.classes.split_at(0x10000);

@@ -129,6 +129,15 @@ impl AnalyzerConfig {
         self
     }
 
+    /// Pins its tables and rules, for a host that stores a name and a number rather than the whole
+    /// definition. 1 is those of release 0.1.0, and 2 the latest.
+    pub fn set_version(&mut self, version: u8) -> Result<&mut Self, AnalyzerError> {
+        let (versions, table) =
+            Versions::numbered(version).ok_or(AnalyzerError::UnknownVersion(version))?;
+        (self.versions, self.folds) = (versions, self.folds.as_of(table));
+        Ok(self)
+    }
+
     /// Sets the folds for text, dictionaries and stop words alike.
     pub fn set_folds(&mut self, folds: Folds) -> &mut Self {
         self.folds = folds;

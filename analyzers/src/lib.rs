@@ -22,10 +22,12 @@ mod fold;
 mod guarantees;
 mod hybrid;
 mod jieba;
+mod load;
 mod maxmatch;
 mod number;
 mod patterns;
 mod phrase;
+pub mod pinyin;
 #[cfg(test)]
 #[path = "../tests/support/random_text.rs"]
 mod random_text;
@@ -35,6 +37,7 @@ mod script;
 mod simd;
 mod stages;
 mod stop;
+mod synonyms;
 #[cfg(feature = "tantivy")]
 mod tantivy;
 mod utf8;
@@ -48,10 +51,12 @@ pub use config::{AnalyzerConfig, NAMES, Tokenizer};
 pub use error::AnalyzerError;
 pub use fold::Folds;
 pub use guarantees::{Guarantees, Purpose};
-pub use jieba::jieba_cut;
+pub use jieba::{jieba_cut, word_frequency};
+pub use load::{LoadError, load_analyzer, load_analyzer_with};
 pub use phrase::{PhraseToken, plan_phrase};
 pub use script::is_cjk;
 pub use stop::builtin_stop_list;
+pub use synonyms::{SynonymMatch, Synonyms};
 #[cfg(feature = "tantivy")]
 pub use tantivy::TantivyTokenizer;
 

@@ -5,7 +5,12 @@ use std::ops::Range;
 /// The length of the number with thousands separators, and perhaps decimals, that starts `text`.
 pub(crate) fn grouped_len(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
-    let digits = |at: usize| bytes[at..].iter().take_while(|b| b.is_ascii_digit()).count();
+    let digits = |at: usize| {
+        bytes[at..]
+            .iter()
+            .take_while(|b| b.is_ascii_digit())
+            .count()
+    };
     let after = |at: usize, mark: u8| (bytes.get(at) == Some(&mark)).then(|| digits(at + 1));
     let first = digits(0);
     if !(1..=3).contains(&first) || bytes[0] == b'0' {
@@ -44,7 +49,9 @@ fn value(numerals: &str) -> Option<u32> {
     let digit = |c: char| match c {
         '〇' => Some(0),
         '两' => Some(2),
-        _ => (0..).zip(DIGITS).find_map(|(n, own)| (own == c).then_some(n)),
+        _ => (0..)
+            .zip(DIGITS)
+            .find_map(|(n, own)| (own == c).then_some(n)),
     };
     let (mut total, mut pending, mut last_unit) = (0, None, u32::MAX);
     for c in numerals.chars() {

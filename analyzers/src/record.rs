@@ -34,6 +34,15 @@ impl Versions {
         }
     }
 
+    /// The rules and the fold table that one number stands for. A released line never changes.
+    pub fn numbered(version: u8) -> Option<(Self, u8)> {
+        match version {
+            1 => Some((Self::first(), 1)),
+            2 => Some((Self::LATEST, 2)),
+            _ => None,
+        }
+    }
+
     pub fn are_known(self) -> bool {
         (1..=Self::LATEST.tokens).contains(&self.tokens)
             && (1..=Self::LATEST.dictionary).contains(&self.dictionary)

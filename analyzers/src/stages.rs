@@ -13,8 +13,8 @@ use crate::patterns::{Action, Patterns};
 use crate::scratch::with_scratch;
 use crate::word_trie::WordTrie;
 use crate::{
-    Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, Purpose, TermSink, Token, Tokenizer, cjk, maxmatch,
-    whitespace,
+    Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, Purpose, TermSink, Token, Tokenizer, cjk,
+    maxmatch, whitespace,
 };
 
 thread_local!(static FOLDED: Cell<Folded> = Cell::default());
@@ -69,7 +69,10 @@ fn term_of(config: &AnalyzerConfig, word: &str) -> String {
 
 /// A listed word's term, and that term with its spaces where the tokenizer would see them: a list
 /// that has 张 三 finds it written either way.
-fn listed_terms(config: &AnalyzerConfig, word: &str) -> impl Iterator<Item = String> + Clone + use<> {
+fn listed_terms(
+    config: &AnalyzerConfig,
+    word: &str,
+) -> impl Iterator<Item = String> + Clone + use<> {
     let term = term_of(config, word);
     let spaced = (usage(config) == Use::Words && word.contains(char::is_whitespace)).then(|| {
         let mut folded = Folded::default();
@@ -83,7 +86,9 @@ fn listed_terms(config: &AnalyzerConfig, word: &str) -> impl Iterator<Item = Str
 impl Stages {
     pub fn new(config: AnalyzerConfig) -> Result<Self, AnalyzerError> {
         let entries = (config.dictionary.iter())
-            .flat_map(|Entry(word, frequency)| listed_terms(&config, word).map(|term| (term, *frequency)))
+            .flat_map(|Entry(word, frequency)| {
+                listed_terms(&config, word).map(|term| (term, *frequency))
+            })
             .filter(|(word, _)| !word.is_empty());
         let words = || {
             entries
@@ -161,14 +166,15 @@ impl Stages {
         with_scratch(&FOLDED, text, |folded| {
             folds.fold_for::<true>(usage, text, folded);
             let mut cursor = folded.map.cursor();
-            self.cutter.tokenize(&folded.text, &folded.seams, purpose, |token| {
-                let Range { start, end } = cursor.source(token.start..token.end);
-                emit(Token {
-                    start,
-                    end,
-                    ..token
+            self.cutter
+                .tokenize(&folded.text, &folded.seams, purpose, |token| {
+                    let Range { start, end } = cursor.source(token.start..token.end);
+                    emit(Token {
+                        start,
+                        end,
+                        ..token
+                    });
                 });
-            });
         });
     }
 
@@ -196,7 +202,9 @@ impl Stages {
 
     /// Whether its terms are words that folding may misspell, and that its version spells right.
     fn respells(&self) -> bool {
-        let Guarantees { characters, pairs, .. } = self.guarantees();
+        let Guarantees {
+            characters, pairs, ..
+        } = self.guarantees();
         self.config.versions.tokens >= 2 && !characters && !pairs
     }
 }
@@ -217,7 +225,10 @@ impl Analyzer for Stages {
         self.all_stages(purpose, text, &mut |token| {
             let written = &text[token.start..token.end];
             match fold::respell(self.config.folds, written, token.term) {
-                Some(term) => emit(Token { term: &term, ..token }),
+                Some(term) => emit(Token {
+                    term: &term,
+                    ..token
+                }),
                 None => emit(token),
             }
         });
@@ -234,9 +245,10 @@ impl Analyzer for Stages {
     fn terms(&self, text: &str, sink: &mut dyn TermSink) {
         let unfiltered = self.patterns.is_none() && self.stop_words.is_empty();
         match &self.cutter {
-            Cutter::Hybrid(hybrid) if self.config.is_plain_hybrid() => {
-                self.with_folded(text, |folded| hybrid.terms(&folded.text, &folded.seams, sink))
-            }
+            Cutter::Hybrid(hybrid) if self.config.is_plain_hybrid() => self
+                .with_folded(text, |folded| {
+                    hybrid.terms(&folded.text, &folded.seams, sink)
+                }),
             Cutter::Cjk if unfiltered && self.config.folds.are_all_off() => cjk::terms(text, sink),
             Cutter::Jieba(jieba) if unfiltered => {
                 self.with_folded(text, |folded| {

@@ -5,10 +5,12 @@ use zici_analyzers::{AnalyzerConfig, Folds, Purpose, analyzer};
 /// Each position's terms, joined by `+`.
 fn terms(name: &str, purpose: Purpose, text: &str) -> String {
     let (mut line, mut last) = (String::new(), None);
-    analyzer(name).unwrap().analyze_for(purpose, text, &mut |token| {
-        let is_beside = last.replace(token.position) == Some(token.position);
-        line.extend([if is_beside { "+" } else { " " }, token.term]);
-    });
+    analyzer(name)
+        .unwrap()
+        .analyze_for(purpose, text, &mut |token| {
+            let is_beside = last.replace(token.position) == Some(token.position);
+            line.extend([if is_beside { "+" } else { " " }, token.term]);
+        });
     line.trim_start().to_owned()
 }
 
@@ -20,7 +22,10 @@ fn a_word_is_also_found_by_its_parts_and_other_forms() {
         ("__init__", "__init__+init"),
         ("setConnectTimeout", "setconnecttimeout+set+connect+timeout"),
         ("HTTPServer URLs", "httpserver+http+server urls+url"),
-        ("a.getUserIDs2", "a.getuserids2+a+getuserids+getuserid+get+user+ids+2"),
+        (
+            "a.getUserIDs2",
+            "a.getuserids2+a+getuserids+getuserid+get+user+ids+2",
+        ),
         ("iPhone™", "iphonetm+iphone+phone+tm"),
         ("12,800.50元", "12,800.50+12800.50 元"),
         ("2019，2020", "2019,2020+2019+2020"),
@@ -116,8 +121,14 @@ fn lists_reach_a_word_in_all_its_forms() {
         tokens.map(|token| token.text).collect()
     };
     let mut hybrid = AnalyzerConfig::named("hybrid").unwrap();
-    assert_eq!(terms(hybrid.add_stop_words("cookies"), "Cookies cookie"), ["cookie"]);
+    assert_eq!(
+        terms(hybrid.add_stop_words("cookies"), "Cookies cookie"),
+        ["cookie"]
+    );
     let mut jieba = AnalyzerConfig::named("jieba").unwrap();
     let jieba = jieba.add_dictionary("云杉 智算盒\t9").unwrap();
-    assert_eq!(terms(jieba, "云杉智算盒，云杉 智算盒"), ["云杉智算盒", "云杉 智算盒"]);
+    assert_eq!(
+        terms(jieba, "云杉智算盒，云杉 智算盒"),
+        ["云杉智算盒", "云杉 智算盒"]
+    );
 }

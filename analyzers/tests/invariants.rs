@@ -9,7 +9,8 @@ use std::sync::Arc;
 use random_text::random_texts;
 use unicode_segmentation::UnicodeSegmentation;
 use zici_analyzers::{
-    Analyzer, AnalyzerConfig, Folds, NAMES, Purpose, TermSink, Tokenizer, analyzer, is_cjk, jieba_cut,
+    Analyzer, AnalyzerConfig, Folds, NAMES, Purpose, TermSink, Tokenizer, analyzer, is_cjk,
+    jieba_cut,
 };
 
 /// Each tokenizer as it comes, with its folds reversed, with a dictionary, and with every stage.
@@ -58,14 +59,21 @@ fn a_purpose_leaves_tokens_out_or_respells_them_but_moves_none() {
             for purpose in [Purpose::Query, Purpose::Exclusion, Purpose::Condition] {
                 let fewer = analyzer.tokens_for(purpose, &text);
                 let mut rest = more.iter();
-                assert!(fewer.iter().all(|token| rest.any(|other| other == token)), "{text:?}");
+                assert!(
+                    fewer.iter().all(|token| rest.any(|other| other == token)),
+                    "{text:?}"
+                );
                 more = fewer;
             }
             let read = analyzer.tokens_for(Purpose::Reading, &text);
             assert_eq!(read.len(), all.len());
             for (read, token) in read.iter().zip(&all) {
                 assert_eq!((read.start, read.position), (token.start, token.position));
-                assert_eq!(fold(folds, &read.text), fold(folds, &token.text), "{text:?}");
+                assert_eq!(
+                    fold(folds, &read.text),
+                    fold(folds, &token.text),
+                    "{text:?}"
+                );
             }
         }
     }

@@ -97,3 +97,14 @@ fn a_record_from_a_later_release_is_refused() {
         ));
     }
 }
+
+#[test]
+fn a_version_number_stands_for_a_whole_record() {
+    let latest = AnalyzerConfig::named("jieba").unwrap();
+    assert_eq!(
+        *latest.clone().set_version(1).unwrap(),
+        released("jieba", json!([]))
+    );
+    assert_eq!(*latest.clone().set_version(2).unwrap(), latest);
+    assert!(latest.clone().set_version(3).is_err());
+}

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use zici_analyzers::Analyzer;
-use zici_pipeline::{LoadError, load_analyzer};
+use zici_analyzers::{Analyzer, LoadError, load_analyzer};
 
 #[derive(clap::Args)]
 pub struct AnalyzerArgs {

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use zici_analyzers::{NAMES, Tokenizer};
+use zici_analyzers::{NAMES, Tokenizer, load_analyzer};
 use zici_eval::Contender;
-use zici_pipeline::load_analyzer;
 
 const EXEC: &str = "exec:";
 

@@ -28,7 +28,6 @@ mod buffer;
 #[doc(hidden)]
 pub mod cluster;
 mod corpus;
-mod decode;
 mod error;
 mod file_system;
 mod formats;
@@ -44,9 +43,10 @@ mod text_file;
 mod triage;
 mod walk;
 
+use zici_decode as decode;
+
 pub use batch::Batch;
 pub use corpus::Corpus;
-pub use decode::{Decoded, decode};
 pub use error::ReadError;
 pub use file_system::{Child, FileKind, FileSystem, LocalDisk};
 pub use html::{HtmlMode, Link, Page, PageError, parse_page};
@@ -60,9 +60,10 @@ pub use text_file::read_text;
 pub use triage::{Sorted, Triage};
 pub use walk::{Listed, list};
 pub use zici_base::Document;
+pub use zici_decode::{Decoded, decode};
 
 /// The largest document, record or page that is read: 256 MiB, after decompression.
-pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+pub const MAX_DOCUMENT_BYTES: usize = zici_decode::MAX_TEXT_BYTES;
 
 /// The longest id that a record may have.
 const MAX_ID_BYTES: usize = 64 << 10;

@@ -8,10 +8,7 @@ use encoding_rs::Encoding;
 
 use crate::buffer::{Buffer, CHUNK_BYTES, Pool};
 
-pub(crate) type Reader = Box<dyn Read + Send>;
-
-/// `corpus.jsonl.gz.gz` happens; an archive that unpacks to itself must still end.
-const MAX_COMPRESSION_LAYERS: usize = 3;
+pub(crate) use zici_decode::Reader;
 
 /// Counts bytes before decompression, for progress.
 pub(crate) struct Counted<R> {
@@ -38,7 +35,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// Reads the first chunk. Compression is told by content, since names mislead.
+    /// Reads the first chunk.
     pub fn open(reader: Reader, pool: &Pool) -> Self {
         let mut stream = Self {
             reader,
@@ -48,16 +45,9 @@ impl Stream {
             error: None,
         };
         stream.fill(CHUNK_BYTES);
-        for _ in 0..MAX_COMPRESSION_LAYERS {
-            match stream.pending() {
-                [0x1F, 0x8B, 0x08, ..] => {
-                    stream.wrap(|raw| Ok(Box::new(flate2::read::MultiGzDecoder::new(raw))));
-                }
-                // A frame, or the skippable frame that pzstd writes first.
-                [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-                    stream.wrap(|raw| Ok(Box::new(zstd::Decoder::new(raw)?)));
-                }
-                _ => break,
+        for _ in 0..zici_decode::MAX_COMPRESSION_LAYERS {
+            if let Some(decompress) = zici_decode::decompressor(stream.pending()) {
+                stream.wrap(decompress);
             }
         }
         stream
@@ -113,14 +103,6 @@ impl Stream {
                 self.error.get_or_insert(error);
             }
         }
-    }
-
-    /// Reads to the end, unless that is more than `limit` bytes away.
-    pub fn fill_to_end(&mut self, limit: usize) -> bool {
-        while !self.ended && self.pending.len() <= limit {
-            self.fill((2 * self.pending.len()).clamp(CHUNK_BYTES, limit + 1));
-        }
-        self.pending.len() <= limit
     }
 
     /// Takes the first `len` pending bytes, without a copy unless they are few.

@@ -16,7 +16,6 @@
 //! ```
 
 mod admission;
-mod analyzer;
 mod delete;
 mod files;
 mod hazards;
@@ -32,7 +31,6 @@ mod sync;
 mod token_count;
 mod turns;
 
-pub use analyzer::{LoadError, load_analyzer, load_analyzer_with};
 pub use delete::{Deletion, delete};
 pub use hazards::Hazard;
 pub use history::InputRecord;

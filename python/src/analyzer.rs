@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyList;
-use zici_analyzers::{AnalyzerConfig, Purpose, jieba_cut};
-use zici_pipeline::load_analyzer_with;
+use zici_analyzers::{AnalyzerConfig, Purpose, jieba_cut, load_analyzer_with};
 
 use crate::error::{Failure, Result};
 use crate::text::{CharOffsets, list, utf8};

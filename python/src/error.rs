@@ -5,11 +5,11 @@ use std::io;
 
 use pyo3::PyErr;
 use pyo3::exceptions::{PyException, PyValueError};
-use zici_analyzers::AnalyzerError;
+use zici_analyzers::{AnalyzerError, LoadError};
 use zici_corpora::{PageError, ReadError};
 use zici_eval::EvalError;
 use zici_index::IndexError;
-use zici_pipeline::{IngestError, LoadError, QueryFileError};
+use zici_pipeline::{IngestError, QueryFileError};
 
 pyo3::create_exception!(
     zici,
@@ -83,7 +83,7 @@ impl From<ReadError> for Failure {
 impl From<LoadError> for Failure {
     fn from(error: LoadError) -> Self {
         match error {
-            LoadError::Read(error) => error.into(),
+            LoadError::Read(error) => ReadError::from(error).into(),
             LoadError::Unknown(_) | LoadError::NoDictionary => Self::bad_value(error),
             _ => Self::other(error),
         }

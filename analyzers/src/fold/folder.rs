@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::character::{
-    Entry, is_accent, is_combining, is_han, is_invisible, is_trademark,
-};
+use super::character::{Entry, is_accent, is_combining, is_han, is_invisible, is_trademark};
 use super::gap::Gap;
 use super::seams::{self, Seam};
 use super::tables::{Entries, Table};
@@ -228,7 +226,12 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
 
     fn close_gap(&mut self, pending: &mut Pending, han_follows: bool) {
         if let Some((gap, source)) = pending.gap.take()
-            && gap.becomes_space(self.folds, self.usage, &self.buffer[..self.written], han_follows)
+            && gap.becomes_space(
+                self.folds,
+                self.usage,
+                &self.buffer[..self.written],
+                han_follows,
+            )
         {
             self.write_mapped(' ', source);
         }

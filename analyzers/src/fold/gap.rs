@@ -24,7 +24,13 @@ impl Gap {
     }
 
     #[inline(always)]
-    pub fn becomes_space(&self, folds: Folds, usage: Use, before: &[u8], han_follows: bool) -> bool {
+    pub fn becomes_space(
+        &self,
+        folds: Folds,
+        usage: Use,
+        before: &[u8],
+        han_follows: bool,
+    ) -> bool {
         let after_han = || utf8::last_char(before).is_some_and(is_han);
         let is_ignored = || match usage {
             Use::Words if self.line_breaks == 0 => han_follows != after_han(),

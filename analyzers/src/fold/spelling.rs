@@ -11,8 +11,8 @@ use crate::jieba::layout::Spelling;
 fn doubt(c: char) -> Option<f64> {
     match c {
         '於' | '麽' | '祕' | '夥' => Some(0.5),
-        '著' | '乾' | '徵' | '剋' | '吒' | '昇' | '氾' | '爇' | '甦' | '甯' | '脩' | '苧' | '蒐'
-        | '薳' | '薹' | '釐' | '陞' => Some(4.0),
+        '著' | '乾' | '徵' | '剋' | '吒' | '昇' | '氾' | '爇' | '甦' | '甯' | '脩' | '苧'
+        | '蒐' | '薳' | '薹' | '釐' | '陞' => Some(4.0),
         // Many words differ in only this character: 覆写 and 复写, 覆土 and 复土.
         '覆' => Some(20.0),
         _ => None,

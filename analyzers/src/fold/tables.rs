@@ -23,7 +23,12 @@ pub(super) struct Table {
 macro_rules! table {
     ($version:literal) => {
         Table {
-            entries: Entries(include_bytes!(concat!(env!("OUT_DIR"), "/fold_", $version, ".bin"))),
+            entries: Entries(include_bytes!(concat!(
+                env!("OUT_DIR"),
+                "/fold_",
+                $version,
+                ".bin"
+            ))),
             simplified: &include!(concat!(env!("OUT_DIR"), "/simplified_", $version, ".rs")),
             look_alikes: &include!(concat!(env!("OUT_DIR"), "/look_alikes_", $version, ".rs")),
         }
@@ -39,7 +44,10 @@ impl Table {
     }
 
     pub fn steps(folds: Folds) -> Steps<'static> {
-        let (table, if_on) = (Self::of(folds), |on, pairs| if on { pairs } else { &[][..] });
+        let (table, if_on) = (
+            Self::of(folds),
+            |on, pairs| if on { pairs } else { &[][..] },
+        );
         Steps {
             nfkc: folds.nfkc,
             look_alikes: if_on(folds.look_alikes, table.look_alikes),

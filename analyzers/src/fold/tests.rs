@@ -27,10 +27,13 @@ fn plain_fold(folds: Folds, text: &str) -> String {
         text.chars().map(|c| fold(c.to_string())).collect()
     };
     if folds.nfkc {
-        text = each(&text, &|c| match folds.strip_accents && c.contains(is_spacing_accent) {
-            true => c.nfc().collect(),
-            false => c.nfkc().collect(),
-        });
+        text = each(
+            &text,
+            &|c| match folds.strip_accents && c.contains(is_spacing_accent) {
+                true => c.nfc().collect(),
+                false => c.nfkc().collect(),
+            },
+        );
     }
     if folds.look_alikes {
         text = replace(&text, Table::of(folds).look_alikes);
@@ -155,7 +158,11 @@ fn marks_cover_the_original_characters_and_no_more() {
         ("开启Dark \t\nMode即可", "dark mode", "Dark \t\nMode"),
         ("ｶﾞｽとCafe\u{301}です", "ガスとcafe", "ｶﾞｽとCafe\u{301}"),
         ("读作xióng ma\u{304}o。", "xiong ma", "xióng ma\u{304}"),
-        ("由O’Reilly在二○○一年", "o'reilly在二〇〇一", "O’Reilly在二○○一"),
+        (
+            "由O’Reilly在二○○一年",
+            "o'reilly在二〇〇一",
+            "O’Reilly在二○○一",
+        ),
         ("陈\u{E863}与⻓江", "䶮与长", "\u{E863}与⻓"),
     ] {
         let start = fold(Folds::default(), text).find(query).unwrap();

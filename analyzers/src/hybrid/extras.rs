@@ -78,7 +78,10 @@ impl Extras<'_> {
             return self.singular(start..end, Kind::Extra, emit);
         }
         let mut from = start;
-        let signs = seams.iter().filter(|seam| !seam.is_hump).map(|seam| seam.at);
+        let signs = seams
+            .iter()
+            .filter(|seam| !seam.is_hump)
+            .map(|seam| seam.at);
         for to in signs.filter(|&at| text.is_char_boundary(at)).chain([end]) {
             words::parts(&text[from..to], |part| {
                 self.part(word, from + part.start..from + part.end, seams, emit);

@@ -98,7 +98,7 @@ impl Hybrid {
         &self,
         text: &str,
         seams: &[Seam],
-        emit: &mut dyn FnMut(&str, Range<usize>, u32, Kind),
+        emit: &mut impl FnMut(&str, Range<usize>, u32, Kind),
     ) {
         let mut listed = text
             .char_indices()

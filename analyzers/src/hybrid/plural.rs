@@ -3,8 +3,24 @@
 
 /// Words whose last letter is no plural's, and that would become another word without it.
 const NOT_PLURAL: &[&str] = &[
-    "alias", "always", "atlas", "bias", "canvas", "centos", "chaos", "does", "https", "jenkins",
-    "kubernetes", "lens", "macos", "news", "perhaps", "series", "species", "windows",
+    "alias",
+    "always",
+    "atlas",
+    "bias",
+    "canvas",
+    "centos",
+    "chaos",
+    "does",
+    "https",
+    "jenkins",
+    "kubernetes",
+    "lens",
+    "macos",
+    "news",
+    "perhaps",
+    "series",
+    "species",
+    "windows",
 ];
 
 /// Singulars that the rules for their plurals' endings would miss.

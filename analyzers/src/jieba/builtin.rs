@@ -34,7 +34,9 @@ fn trie(spelling: Spelling) -> &'static [[u8; 8]] {
 /// The child by `label` of the node with `base`, or [`Node::VACANT`].
 #[inline]
 pub(crate) fn child(spelling: Spelling, base: usize, label: u16) -> Node {
-    let node = Node(u64::from_le_bytes(trie(spelling)[base + usize::from(label)]));
+    let node = Node(u64::from_le_bytes(
+        trie(spelling)[base + usize::from(label)],
+    ));
     std::hint::select_unpredictable(node.label() == label, node, Node::VACANT)
 }
 
@@ -74,14 +76,18 @@ pub(crate) fn tag_number(base: usize, label: u16) -> u8 {
 }
 
 /// The log frequency and the tag number of `word`, if it is one.
+#[allow(dead_code)]
 pub(crate) fn entry(word: &[u16], spelling: Spelling) -> Option<(f64, u8)> {
     let (&last, before) = word.split_last()?;
-    let base = (before.iter()).fold(Node::ROOT_BASE, |base, &code| child(spelling, base, label(code)).base());
+    let base = (before.iter()).fold(Node::ROOT_BASE, |base, &code| {
+        child(spelling, base, label(code)).base()
+    });
     let number = child(spelling, base, label(last)).frequency_number(spelling);
     (number != 0).then(|| (log_frequency(number), tag_number(base, label(last))))
 }
 
 /// Calls `visit` with the labels, the log frequency and the tag number of every word.
+#[allow(dead_code)]
 pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f64, u8)) {
     let nodes = trie(spelling).iter();
     let nodes: Vec<Node> = nodes.map(|&node| Node(u64::from_le_bytes(node))).collect();

@@ -9,6 +9,7 @@ pub const HAN: RangeInclusive<u16> = 0x4E00..=0x9FD5;
 pub const UNSEEN: f64 = -3.14e100;
 
 /// The parts of speech of jieba's dictionary and of its tagging model, which refer to them by number.
+#[allow(dead_code)]
 pub const TAGS: [&str; 64] = [
     "a", "ad", "ag", "an", "b", "bg", "c", "d", "df", "dg", "e", "en", "f", "g", "h", "i", "in",
     "j", "jn", "k", "l", "ln", "m", "mg", "mq", "n", "ng", "nr", "nrfg", "nrt", "ns", "nt", "nz",

@@ -30,6 +30,12 @@ pub fn jieba_cut<'a>(text: &'a str, mut emit: impl FnMut(&'a str)) {
     segmenter::cut(&UNFOLDED, text, false, |range, _| emit(&text[range]));
 }
 
+/// How often jieba's dictionary counted a word, in all the spellings that fold to `folded`.
+pub fn word_frequency(folded: &str) -> Option<f64> {
+    let codes: Vec<u16> = folded.encode_utf16().collect();
+    builtin::find(&codes, Spelling::VariantsFolded).map(f64::exp)
+}
+
 pub(crate) struct Jieba {
     lexicon: Lexicon,
     /// Listed words with a character that ends a block, such as `A/B测试`. They are found first.

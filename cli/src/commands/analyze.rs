@@ -137,7 +137,9 @@ fn count(args: &Args, analyzer: &dyn Analyzer, out: &mut Stdout) -> anyhow::Resu
 fn print_terms(out: &mut Stdout, analyzer: &dyn Analyzer, fields: [&str; 2]) -> io::Result<()> {
     let mut line = String::new();
     for field in fields {
-        analyzer.analyze_for(Purpose::Reading, field, &mut |token| line.extend([token.term, " "]));
+        analyzer.analyze_for(Purpose::Reading, field, &mut |token| {
+            line.extend([token.term, " "])
+        });
     }
     writeln!(out, "{}", printable(line.trim_end()))
 }

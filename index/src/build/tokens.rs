@@ -96,6 +96,7 @@ impl TokenBuffer {
             buffer: self,
             field,
             length: 0,
+            last_start: 0,
             next_position: 0,
             went_back: false,
         };
@@ -161,6 +162,8 @@ struct FieldSink<'a> {
     field: u64,
     /// Positions that hold a token.
     length: u32,
+    /// A term may lie inside the run before it, but not before that run.
+    last_start: u32,
     next_position: u64,
     went_back: bool,
 }
@@ -170,7 +173,7 @@ impl FieldSink<'_> {
     #[inline(always)]
     fn occupy(&mut self, position: u32, count: usize) -> u64 {
         let (start, end) = (u64::from(position), u64::from(position) + count as u64);
-        self.went_back |= start + 1 < self.next_position;
+        self.went_back |= position < std::mem::replace(&mut self.last_start, position);
         self.length = self
             .length
             .wrapping_add(end.saturating_sub(start.max(self.next_position)) as u32);

@@ -124,6 +124,15 @@ impl<'q> Condition<'q> {
         })
     }
 
+    /// As a phrase, but a camel-case part does not count, which only stored text can tell.
+    pub fn exclusion(index: &Index, traits: Traits, text: &'q str) -> Option<Self> {
+        let mut condition = Self::phrase(index, traits, text)?;
+        if index.analyzer.guarantees().extra_tokens && index.manifest.stored && text.is_ascii() {
+            condition.recheck = Some(Recheck::Phrase(Tokens::of(index, text)));
+        }
+        Some(condition)
+    }
+
     pub fn describe(&self) -> String {
         match &self.needle {
             Some(needle) => format!("the text {needle:?}"),
@@ -153,7 +162,7 @@ impl Recheck {
             Self::Phrase(tokens) => {
                 let mut places: foldhash::HashMap<&str, Vec<u32>> =
                     tokens.iter().map(|(term, _)| (term, Vec::new())).collect();
-                analyzer.analyze(field, &mut |token| {
+                analyzer.analyze_for(zici_analyzers::Purpose::Exclusion, field, &mut |token| {
                     if let Some(positions) = places.get_mut(token.term) {
                         positions.push(token.position);
                     }

@@ -23,13 +23,15 @@ impl Tokens {
     fn extend(&mut self, index: &Index, text: &str) {
         self.terms.reserve(3 * text.len());
         self.entries.reserve(text.len());
-        index.analyzer.analyze(text, &mut |token| {
-            self.entries.push((
-                self.terms.len()..self.terms.len() + token.term.len(),
-                token.position,
-            ));
-            self.terms.push_str(token.term);
-        });
+        index
+            .analyzer
+            .analyze_for(zici_analyzers::Purpose::Query, text, &mut |token| {
+                self.entries.push((
+                    self.terms.len()..self.terms.len() + token.term.len(),
+                    token.position,
+                ));
+                self.terms.push_str(token.term);
+            });
     }
 
     pub fn of(index: &Index, text: &str) -> Self {
@@ -130,6 +132,7 @@ impl<'q> Plan<'q> {
                 _ if !(is_quoted || is_excluded || options.all) => None,
                 _ if clauses.len() > 1 && !seen.insert(clause) => None,
                 true => Condition::literal(index, traits, text)?,
+                false if is_excluded => Condition::exclusion(index, traits, text),
                 false => Condition::phrase(index, traits, text),
             };
             if is_excluded {

@@ -18,7 +18,7 @@ fn head(bytes: &[u8]) -> &[u8] {
 }
 
 /// Recognises UTF-16 by its byte order mark, or by zero bytes and what the units would mean.
-pub(crate) fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     match bytes {
         [0xFF, 0xFE, 0, 0, ..] => return None, // UTF-32
         [0xFF, 0xFE, ..] => return Some(UTF_16LE),
@@ -56,7 +56,7 @@ fn likeness(head: &[u8], unit: fn([u8; 2]) -> u16) -> Option<usize> {
 }
 
 /// Whether the bytes are no kind of text. A stray zero byte does not make them so.
-pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+pub fn is_binary(bytes: &[u8]) -> bool {
     if SIGNATURES
         .iter()
         .any(|signature| bytes.starts_with(signature))

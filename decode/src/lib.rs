@@ -4,6 +4,7 @@
 //! are valid UTF-8 and not by accident, a label that the bytes bear out, and a statistical guess.
 
 mod detect;
+mod file;
 mod label;
 mod lookalike;
 mod sniff;
@@ -12,9 +13,12 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding, GB18030, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
-pub(crate) use detect::detect;
-pub(crate) use label::{for_label, labels, parameter};
-pub(crate) use sniff::{is_binary, utf16};
+pub use detect::detect;
+pub use file::{
+    FileError, MAX_COMPRESSION_LAYERS, MAX_TEXT_BYTES, Reader, decompressor, read_text,
+};
+pub use label::{for_label, labels, parameter};
+pub use sniff::{is_binary, utf16};
 
 /// Text, and how it was decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +38,7 @@ pub struct Decoded {
 /// it out.
 ///
 /// ```
-/// let decoded = zici_corpora::decode(b"\xD6\xD0\xCE\xC4", Some("utf-8"));
+/// let decoded = zici_decode::decode(b"\xD6\xD0\xCE\xC4", Some("utf-8"));
 /// assert_eq!((decoded.text.as_str(), decoded.encoding), ("中文", "GBK"));
 /// ```
 pub fn decode(bytes: &[u8], label: Option<&str>) -> Decoded {
@@ -52,7 +56,7 @@ pub fn decode(bytes: &[u8], label: Option<&str>) -> Decoded {
 
 /// Drops the byte order marks of UTF-8 and GB18030. They prove nothing: editors put UTF-8's
 /// before GBK too.
-pub(crate) fn without_marks(mut bytes: &[u8]) -> &[u8] {
+pub fn without_marks(mut bytes: &[u8]) -> &[u8] {
     while let [0xEF, 0xBB, 0xBF, rest @ ..] | [0x84, 0x31, 0x95, 0x33, rest @ ..] = bytes {
         bytes = rest;
     }
@@ -60,18 +64,22 @@ pub(crate) fn without_marks(mut bytes: &[u8]) -> &[u8] {
 }
 
 /// Whether the bytes are UTF-8 by their mark and by their content.
-pub(crate) fn is_marked_utf8(bytes: &[u8]) -> bool {
+pub fn is_marked_utf8(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\xEF\xBB\xBF") && simdutf8::basic::from_utf8(bytes).is_ok()
 }
 
-pub(crate) fn is_utf16(encoding: &'static Encoding) -> bool {
+/// In either byte order.
+pub fn is_utf16(encoding: &'static Encoding) -> bool {
     encoding == UTF_16LE || encoding == UTF_16BE
 }
 
 /// [`Decoded`], borrowing the bytes when they are UTF-8 already.
-pub(crate) struct Text<'a> {
+pub struct Text<'a> {
+    /// See [`Decoded::text`].
     pub text: Cow<'a, str>,
+    /// What the bytes were read as.
     pub encoding: &'static Encoding,
+    /// See [`Decoded::broken`].
     pub broken: usize,
 }
 
@@ -128,6 +136,7 @@ impl<'a> Text<'a> {
         })
     }
 
+    /// Decodes bytes that have no byte order mark, with no guessing.
     pub fn in_encoding(bytes: &'a [u8], encoding: &'static Encoding) -> Self {
         if encoding == UTF_8
             && let Some(valid) = Self::valid_utf8(bytes)
@@ -164,7 +173,7 @@ impl<'a> Text<'a> {
 }
 
 /// Turns `\r\n` and a lone `\r` into `\n`.
-pub(crate) fn unix_lines(text: Cow<'_, str>) -> Cow<'_, str> {
+pub fn unix_lines(text: Cow<'_, str>) -> Cow<'_, str> {
     if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return text;
     }

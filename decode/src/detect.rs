@@ -17,7 +17,7 @@ const GUESS_BYTES: usize = 4 << 10;
 const RELIABLE_BYTES: usize = 80;
 
 /// The encoding of `bytes`. `labels` are what they claim to be, best claim first.
-pub(crate) fn detect(bytes: &[u8], labels: &[&'static Encoding]) -> &'static Encoding {
+pub fn detect(bytes: &[u8], labels: &[&'static Encoding]) -> &'static Encoding {
     if let Ok(text) = simdutf8::compat::from_utf8(bytes) {
         return misread_chinese(text, labels).unwrap_or(UTF_8);
     }

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
-use zici_analyzers::{
-    Analyzer, AnalyzerConfig, AnalyzerError, Folds, NAMES, Tokenizer, builtin_stop_list,
-};
-use zici_corpora::ReadError;
+use zici_decode::FileError;
 
-/// Why an analyzer could not be loaded.
+use crate::{Analyzer, AnalyzerConfig, AnalyzerError, Folds, NAMES, Tokenizer, builtin_stop_list};
+
+/// Why an analyzer, or a list of words, could not be loaded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -18,7 +17,7 @@ pub enum LoadError {
     Unknown(String),
     /// A file could not be read.
     #[error(transparent)]
-    Read(#[from] ReadError),
+    Read(#[from] FileError),
     /// A file has bytes that are not text, so a word in it would silently never match.
     #[error("{}: line {line}: some bytes are not valid {encoding}; save the file as UTF-8", .path.display())]
     Damaged {
@@ -57,10 +56,10 @@ pub enum LoadError {
 /// Each of `stop_words` is a file, or `zh` or `en` for a built-in list. Files may be in any encoding.
 ///
 /// ```
-/// let analyzer = zici_pipeline::load_analyzer("jieba", &[], &["zh".into()])?;
+/// let analyzer = zici_analyzers::load_analyzer("jieba", &[], &["zh".into()])?;
 /// let terms: Vec<String> = analyzer.tokens("北京的秋天").into_iter().map(|token| token.text).collect();
 /// assert_eq!(terms, ["北京", "秋天"]);
-/// # Ok::<(), zici_pipeline::LoadError>(())
+/// # Ok::<(), zici_analyzers::LoadError>(())
 /// ```
 pub fn load_analyzer(
     spec: &str,
@@ -202,8 +201,8 @@ fn add_lists(
     Ok(())
 }
 
-fn read(path: &Path) -> Result<String, LoadError> {
-    let decoded = zici_corpora::read_text(path)?;
+pub(crate) fn read(path: &Path) -> Result<String, LoadError> {
+    let decoded = zici_decode::read_text(path)?;
     if decoded.broken > 0 {
         let line = line_at(&decoded.text, decoded.text.find('\u{FFFD}').unwrap_or(0));
         return Err(LoadError::Damaged {
@@ -223,7 +222,7 @@ fn line_at(text: &str, offset: usize) -> usize {
         .count()
 }
 
-fn invalid(path: &Path) -> impl FnOnce(AnalyzerError) -> LoadError {
+pub(crate) fn invalid(path: &Path) -> impl FnOnce(AnalyzerError) -> LoadError {
     move |cause| LoadError::Invalid {
         path: path.to_owned(),
         cause,

@@ -6,7 +6,7 @@ use encoding_rs::{BIG5, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
 const PRESCAN_BYTES: usize = 16 << 10;
 
 /// Looks up a label of the Encoding Standard, or a Windows or Python name for the same.
-pub(crate) fn for_label(label: &str) -> Option<&'static Encoding> {
+pub fn for_label(label: &str) -> Option<&'static Encoding> {
     let label = label.trim().to_ascii_lowercase();
     match label.replace(['-', '_'], "").as_str() {
         "cp936" | "ms936" | "windows936" | "euccn" | "gb2312" => Some(GBK),
@@ -19,7 +19,7 @@ pub(crate) fn for_label(label: &str) -> Option<&'static Encoding> {
 }
 
 /// The claims made for a page or an XML file: the HTTP header's, then its own.
-pub(crate) fn labels(http_charset: Option<&str>, markup: &[u8]) -> Vec<&'static Encoding> {
+pub fn labels(http_charset: Option<&str>, markup: &[u8]) -> Vec<&'static Encoding> {
     let head = &markup[..markup.len().min(PRESCAN_BYTES)];
     let declared = head.split(|&byte| byte == b'<').find_map(|rest| {
         let key = match rest.get(..4)?.to_ascii_lowercase().as_slice() {
@@ -38,7 +38,7 @@ pub(crate) fn labels(http_charset: Option<&str>, markup: &[u8]) -> Vec<&'static 
 }
 
 /// The value in `key=value`, quoted or not, anywhere in a tag or a header.
-pub(crate) fn parameter<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+pub fn parameter<'a>(text: &'a str, key: &str) -> Option<&'a str> {
     let after = &text[text.to_ascii_lowercase().find(key)? + key.len()..];
     let value = after
         .trim_start()
