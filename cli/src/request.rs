@@ -10,6 +10,7 @@ fn flag(parameter: &Parameter) -> Arg {
     // Without an extra feature, clap takes only names that live for ever.
     let long = |prefix: &str| &*(prefix.to_owned() + &parameter.name.replace('_', "-")).leak();
     let arg = Arg::new(parameter.name).help(parameter.help);
+    let arg = arg.action(ArgAction::Set);
     let arg = match parameter.takes {
         _ if parameter.name == "k" => arg.short('k'),
         Takes::SwitchOff => arg.long(long("no-")),
