@@ -4,7 +4,15 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use zici_index::{Parameter, SearchRequest, Takes};
 
-pub struct RequestArgs(pub SearchRequest);
+pub struct RequestArgs<const ONLY_STORABLE: bool = false>(pub SearchRequest);
+
+/// The options that an index can keep.
+pub type StorableArgs = RequestArgs<true>;
+
+fn parameters(only_storable: bool) -> impl Iterator<Item = &'static Parameter> {
+    let all = Parameter::ALL.iter();
+    all.filter(move |parameter| parameter.is_storable || !only_storable)
+}
 
 fn flag(parameter: &Parameter) -> Arg {
     // Without an extra feature, clap takes only names that live for ever.
@@ -24,9 +32,9 @@ fn flag(parameter: &Parameter) -> Arg {
     }
 }
 
-impl clap::Args for RequestArgs {
+impl<const ONLY_STORABLE: bool> clap::Args for RequestArgs<ONLY_STORABLE> {
     fn augment_args(command: Command) -> Command {
-        command.args(Parameter::ALL.iter().map(flag))
+        command.args(parameters(ONLY_STORABLE).map(flag))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -34,7 +42,7 @@ impl clap::Args for RequestArgs {
     }
 }
 
-impl clap::FromArgMatches for RequestArgs {
+impl<const ONLY_STORABLE: bool> clap::FromArgMatches for RequestArgs<ONLY_STORABLE> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut args = Self(SearchRequest::default());
         args.update_from_arg_matches(matches)?;
@@ -42,7 +50,7 @@ impl clap::FromArgMatches for RequestArgs {
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        for parameter in Parameter::ALL {
+        for parameter in parameters(ONLY_STORABLE) {
             for value in matches
                 .get_many::<String>(parameter.name)
                 .into_iter()

@@ -22,6 +22,8 @@ pub enum IndexError {
     Interrupted(PathBuf),
     #[error("cancelled; nothing was committed")]
     Cancelled,
+    #[error("the search was {0}")]
+    Stopped(zici_base::Cancelled),
     #[error("{} is damaged: {cause}; restore it from a backup or build the index again", .path.display())]
     Damaged { path: PathBuf, cause: &'static str },
     #[error("{} has format {found}, newer than this program reads; upgrade zici or build the index again", .path.display())]

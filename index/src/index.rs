@@ -119,6 +119,10 @@ impl Index {
             .sum()
     }
 
+    pub(crate) fn has_rests(&self) -> bool {
+        self.segments.iter().any(IndexSegment::has_rests)
+    }
+
     pub(crate) fn totals(&self) -> Totals {
         self.segments.iter().map(IndexSegment::totals).sum()
     }

@@ -53,8 +53,9 @@ pub use index::{Index, Overview, Stats, StoredBatch};
 pub use provenance::{Move, Provenance};
 pub use qualified::QualifiedId;
 pub use search::{
-    Details, DocumentExplanation, FacetCount, Facets, Hit, Hits, Mode, Parameter, QueryExplanation,
-    QueryTerm, Results, Scoring, SearchOptions, SearchRequest, Sort, Takes, TermScore, Weights,
+    Details, DocumentExplanation, FacetCount, Facets, Hit, Hits, Match, Mode, Parameter,
+    QueryExplanation, QueryOutline, QueryTerm, Results, Scoring, SearchDefaults, SearchOptions,
+    SearchRequest, Sort, Takes, TermScore, Weights,
 };
 pub use write::{Holder, IndexWriter, InputPlace, Intake, Register, Summary, WriteOptions};
 pub use zici_base::{Declaration, Document, Field, FieldError, FieldKind, Fields, Schema, Value};

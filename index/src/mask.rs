@@ -11,6 +11,13 @@ impl DocMask {
         Self(vec![0; segment.documents().div_ceil(64) as usize])
     }
 
+    pub fn of(segment: &IndexSegment, docs: &[u32]) -> Self {
+        let mut mask = Self::none(segment);
+        let existing = docs.iter().filter(|&&doc| doc < segment.documents());
+        existing.for_each(|&doc| mask.insert(doc));
+        mask
+    }
+
     /// The documents that are not deleted.
     pub fn live(segment: &IndexSegment) -> Self {
         let documents = segment.documents();

@@ -329,6 +329,9 @@ impl Part {
             privacy.cover(&history.provenance.manifest_path())?;
         }
         record.readings.extend(history.record.readings);
+        if writer.is_building() && writer.configure().is_empty() {
+            *writer.configure() = index.search_defaults().clone();
+        }
         admission.admit(writer, index.stored_batches()?, |batch| {
             observer.advance(batch.text_bytes());
             let mut items = Vec::new();

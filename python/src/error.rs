@@ -94,6 +94,9 @@ impl From<IndexError> for Failure {
     fn from(error: IndexError) -> Self {
         match &error {
             IndexError::Io { cause, .. } => Self::os(cause, &error),
+            IndexError::Stopped(zici_base::Cancelled::Deadline) => {
+                Self(pyo3::exceptions::PyTimeoutError::new_err(error.to_string()))
+            }
             IndexError::BadOption(_) | IndexError::Field(_) | IndexError::BadDocument { .. } => {
                 Self::bad_value(error)
             }

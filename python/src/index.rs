@@ -13,7 +13,6 @@ use crate::error::{Failure, Result};
 use crate::text::{CharOffsets, list, utf8};
 use crate::threads::{on_texts, read_only};
 
-/// After Ctrl+C, the queries of one chunk still run to their end.
 const QUERIES_PER_CHUNK: usize = 256;
 
 #[pyclass(frozen, module = "zici._native")]
@@ -24,17 +23,29 @@ type Request = Vec<(String, String)>;
 /// The hits, and a dict of the rest of the answer.
 type Answer<'py> = (Bound<'py, PyList>, Bound<'py, PyAny>);
 
+/// Stops its searches when it ends, as it does early on Ctrl+C.
+#[derive(Default)]
+struct Call(zici_base::Cancel);
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
 impl Index {
     fn searcher(
         &self,
         request: Request,
-    ) -> Result<impl Fn(&str) -> Result<Results> + Clone + Send + Sync + 'static> {
+        call: &Call,
+    ) -> Result<impl Fn(&str) -> Result<Results> + Clone + Send + Sync + 'static + use<>> {
         let mut options = self.0.search_options();
         for (name, value) in request {
             let unknown = || Failure::bad_value(format_args!("no search option is named {name}"));
             let parameter = Parameter::named(&name).ok_or_else(unknown)?;
             parameter.set(&mut options, &value)?;
         }
+        options.cancel = call.0.clone();
         let index = Arc::clone(&self.0);
         Ok(move |query: &str| {
             let mut results = index.search(query, &options)?;
@@ -75,6 +86,10 @@ impl Index {
             .collect()
     }
 
+    fn defaults(&self) -> Vec<(&str, &str)> {
+        self.0.search_defaults().iter().collect()
+    }
+
     fn documents(&self) -> u64 {
         self.0.stats().documents
     }
@@ -90,7 +105,8 @@ impl Index {
     }
 
     fn search<'py>(&self, query: &Bound<'py, PyAny>, request: Request) -> Result<Answer<'py>> {
-        let (py, search) = (query.py(), self.searcher(request)?);
+        let call = Call::default();
+        let (py, search) = (query.py(), self.searcher(request, &call)?);
         let query = utf8(query, "the query")?.to_string();
         Ok(answer(py, read_only(py, move || search(&query))?)?)
     }
@@ -100,7 +116,8 @@ impl Index {
         queries: &Bound<'py, PyAny>,
         request: Request,
     ) -> Result<Bound<'py, PyList>> {
-        let (search, py) = (self.searcher(request)?, queries.py());
+        let call = Call::default();
+        let (search, py) = (self.searcher(request, &call)?, queries.py());
         let convert = |results| answer(py, results)?.into_pyobject(py);
         on_texts(queries, "queries", QUERIES_PER_CHUNK, search, convert)
     }
@@ -117,10 +134,11 @@ fn count_characters(index: &zici_index::Index, hit: &mut Hit) -> Result<()> {
     if let Some(details) = &mut hit.details {
         convert(&details.title, &mut details.title_matches);
         convert(&details.snippet, &mut details.snippet_matches);
-        if !details.matches.is_empty()
+        if !(details.matches.is_empty() && details.rest_matches.is_empty())
             && let Some(document) = index.document(&hit.id)?
         {
             convert(&document.text, &mut details.matches);
+            convert(&document.rest, &mut details.rest_matches);
         }
     }
     Ok(())

@@ -28,7 +28,7 @@ mod _native {
         extract::{Reader, extract_html},
         index::Index,
         source::Source,
-        write::{Target, add, analyzer_of, delete, merge},
+        write::{Target, add, analyzer_of, configure, delete, merge},
     };
 
     #[pymodule_init]

@@ -157,3 +157,19 @@ pub fn merge(py: Python<'_>, target: Target) -> Result<String> {
     });
     job?.finish(py)
 }
+
+#[pyfunction]
+pub fn configure(
+    py: Python<'_>,
+    target: Target,
+    options: Vec<(String, Option<String>)>,
+) -> Result<()> {
+    let job = Job::start(move |stop| {
+        let mut writer = target.writer(stop)?;
+        for (name, value) in &options {
+            writer.configure().set(name, value.as_deref())?;
+        }
+        Ok(writer.commit().map(drop)?)
+    });
+    job?.finish(py)
+}

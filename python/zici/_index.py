@@ -115,13 +115,25 @@ class Index:
         with self._update(wait) as target:
             return dict(json.loads(_native.merge(target)))
 
+    def configure(self, **options: str | float | None) -> dict[str, str]:
+        """Stores defaults for every search, as `zici configure` does; None forgets one.
+
+        Returns all that are stored, as text.
+        """
+        if options:
+            texts = [(name, None if own is None else str(own)) for name, own in options.items()]
+            with self._update() as target:
+                _native.configure(target, texts)
+        return dict(self._inner.defaults())
+
     def search(self, query: str, **options: Unpack[SearchOptions]) -> Hits:
         """The best `k` hits (10), or with `k=0` every hit. Options are the flags of `zici search`.
 
         In a query, `"quoted"` text must occur and a `-word` must not; `all` requires every word.
         With `exact` the whole query must occur literally. A hit has an id, a score, its fields if
         the index has any and, unless `snippets` is false, a title, url, snippet, snippet_matches,
-        matches and title_matches. `total` and `facet` fill the list's `total` and `facets`.
+        matches and title_matches, and rest_matches if it has some. `total` and `facet` fill the
+        list's `total` and `facets`. After `timeout` seconds it raises TimeoutError.
         """
         return hits(self._inner.search(query, request(options)))
 

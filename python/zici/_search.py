@@ -16,6 +16,10 @@ class SearchOptions(TypedDict, total=False):
     """The flags of `zici search`, under the same names. None leaves one unset."""
 
     exact: bool
+    verbatim: bool
+    regex: bool
+    plain: bool
+    match: Literal["any", "words", "all"]
     all: bool
     k: int
     offset: int
@@ -26,6 +30,7 @@ class SearchOptions(TypedDict, total=False):
     total: bool
     snippets: bool
     explain: bool
+    timeout: float | None
     scoring: Literal["bm25", "tfidf"]
     k1: float
     b: float
@@ -42,6 +47,7 @@ class Hits(list[dict[str, Any]]):
     micros: float
     total: int | None = None
     facets: dict[str, list[dict[str, Any]]] | None = None
+    removed_by: str | None = None
     explanation: dict[str, Any] | None = None
 
 

@@ -67,7 +67,7 @@ fn each_case_finds_and_marks_what_it_should() {
             .unwrap()
             .iter()
             .zip(ids(&results))
-            .filter(|_| is_exact)
+            .filter(|(_, id)| !case["highlight"][id].is_null())
         {
             let text = case["docs"][id].as_str().unwrap();
             let matches: Vec<(usize, usize)> =

@@ -41,6 +41,7 @@ pub(crate) enum Problem {
     TooManyConditions(usize),
     TooManyHits(usize),
     NotStored,
+    TimedOut,
     /// Ours or the disk's, not the visitor's. Libraries give their causes in English only.
     Failed(String),
 }
@@ -53,7 +54,9 @@ impl Problem {
             Self::NoSuchPage | Self::NoSuchDocument(_) | Self::NoSuchTopic(_) => {
                 StatusCode::NOT_FOUND
             }
-            Self::NoTopics | Self::NotIndexed(_) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::NoTopics | Self::NotIndexed(_) | Self::TimedOut => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             Self::Failed(_) => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         }
@@ -125,8 +128,8 @@ impl Problem {
             ),
             Self::BadOption(cause) => say!("搜索条件有误：{cause}", "{cause}"),
             Self::TooManyConditions(max) => say!(
-                "引号和排除词合计超过了 {max} 处；请去掉一些，或改用精确匹配。",
-                "The query has over {max} quoted parts and exclusions; remove some, or use exact match."
+                "引号、排除词和 OR 等条件合计超过了 {max} 处；请去掉一些，或改用精确匹配。",
+                "The query has over {max} quoted parts, exclusions and other conditions; remove some, or use exact match."
             ),
             Self::TooManyHits(max) => say!(
                 "结果超过 {max} 条；请用 k 和 offset 分页，或运行 zici search -k 0。",
@@ -135,6 +138,10 @@ impl Problem {
             Self::NotStored => say!(
                 "这需要原文，但索引是用 --no-store 建立的；请去掉该选项后重建索引。",
                 "This needs the stored text, and the index was built with --no-store; build it again without that flag."
+            ),
+            Self::TimedOut => say!(
+                "搜索超过了时间限制；请把搜索词写得具体一些。",
+                "The search was stopped at its time limit; make the query more specific."
             ),
             Self::Failed(cause) => say!("服务器出错：{cause}", "The server failed: {cause}"),
         }
@@ -160,6 +167,7 @@ impl From<IndexError> for Problem {
     fn from(error: IndexError) -> Self {
         match error {
             IndexError::NotStored(_) => Self::NotStored,
+            IndexError::Stopped(_) => Self::TimedOut,
             IndexError::BadOption(_) | IndexError::Field(_) => Self::BadOption(error.to_string()),
             other => Self::failed(other),
         }

@@ -1,12 +1,12 @@
 //! A search as a request states it, and the limits on its work.
 
-use zici_index::{Index, Mode, Parameter, SearchOptions, Takes};
+use zici_index::{Index, Mode, Parameter, QueryOutline, SearchOptions, Takes};
 
 use crate::params::Params;
 use crate::problem::Problem;
 
 const MAX_QUERY_CHARS: usize = 1000;
-/// Quoted parts and excluded words. One of punctuation has no postings, and costs a scan of the text.
+/// Parts of a query that must or must not occur. One of punctuation has no postings, and costs a scan of the text.
 const MAX_CONDITIONS: usize = 20;
 /// Each of them is a pass over a column.
 const MAX_FILTERS: usize = 100;
@@ -58,7 +58,7 @@ impl<'a> Search<'a> {
             options.limit = MAX_HITS;
         }
         let query = params.text("q", MAX_QUERY_CHARS)?;
-        if options.mode != Mode::Exact && conditions(query) > MAX_CONDITIONS {
+        if QueryOutline::of(index, query, options.mode).conditions > MAX_CONDITIONS {
             return Err(Problem::TooManyConditions(MAX_CONDITIONS));
         }
         Ok(Self {
@@ -81,13 +81,4 @@ impl<'a> Search<'a> {
         bare.options.explain = false;
         bare
     }
-}
-
-/// At least as many as the index's query syntax finds.
-fn conditions(query: &str) -> usize {
-    let is_excluded_word = |word: &&str| {
-        word.strip_prefix('-')
-            .is_some_and(|rest| !rest.is_empty() && !rest.starts_with('-'))
-    };
-    query.matches('"').count() / 2 + query.split_whitespace().filter(is_excluded_word).count()
 }

@@ -1,9 +1,11 @@
 """How long one search takes from the shell: process start to printed snippets."""
 
+import re
 import shutil
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import cycle
 
 from ..bench import ZICI_DEFAULT, Bench
 from ..engines import Built
@@ -13,6 +15,7 @@ from ..rows import Measure, Row, Series
 QUERIES = 20
 # Reads no postings, so what remains is the cost of starting and of opening the index.
 ABSENT = "zqxjkvwzqxjkvw"
+PATTERNS = [r"AB.{0,8}[，。]", r"AB\p{Han}+的", r"(AB|CD)\w", r"\d+.{0,20}AB"]
 
 Search = Callable[[str], Command]
 
@@ -29,6 +32,13 @@ def rows(bench: Bench) -> list[Row]:
     built = bench.index(ZICI_DEFAULT)
     ours = {"zici": zici(built)}
     found = [Row(work, "ms", *_time(bench, phrases, {**ours, "`rg -c -F`": ripgrep}), must=1)]
+    patterns = _patterns(phrases)
+    by_pattern: dict[str, Search] = {
+        "zici": lambda text: [bench.engines.zici, "search", built.directory, "--regex", "--", text],
+        "`rg -c`": lambda text: ["rg", "--no-config", "-c", "-e", text, bench.corpus.path],
+    }
+    timed = _time(bench, patterns, by_pattern)
+    found.append(Row("One `--regex` search, from process start", "ms", *timed, must=3))
     if bench.scale > 1:
         base = zici(bench.index(ZICI_DEFAULT, bench.base))
         # The merged copy tells the cost of a larger index from that of more segments.
@@ -39,6 +49,15 @@ def rows(bench: Bench) -> list[Row]:
                 large = replace(large, note=index.layout)
                 found.append(Row(name, "ms", large, small, measure=Measure.COST))
     return found
+
+
+def _patterns(phrases: Sequence[str]) -> list[str]:
+    """Each has a phrase's first two characters as its longest literal."""
+    literals = [re.escape(phrase[:2]) for phrase in phrases]
+    return [
+        shape.replace("AB", literal).replace("CD", literals[number - 1])
+        for number, (literal, shape) in enumerate(zip(literals, cycle(PATTERNS)))
+    ]
 
 
 def _merged_copy(bench: Bench, index: Built) -> Built:

@@ -5,6 +5,7 @@ mod analyze;
 mod check;
 mod compare;
 mod completions;
+mod configure;
 mod delete;
 mod dump;
 mod eval;
@@ -38,6 +39,8 @@ pub enum Command {
     Index(index::Args),
     /// Search an index, or files that have none
     Search(search::Args),
+    /// Store an index's default search options
+    Configure(configure::Args),
     /// Serve a search page, an analyzer playground and a JSON API
     Serve(serve::Args),
     /// Add documents to an index, replacing those with the same id
@@ -72,6 +75,7 @@ impl Command {
             Self::Eval(args) => eval::run(args),
             Self::Index(args) => index::run(args),
             Self::Search(args) => search::run(args),
+            Self::Configure(args) => configure::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Add(args) => add::run(args),
             Self::Delete(args) => delete::run(args),

@@ -266,6 +266,10 @@ impl<'a> FieldTests<'a> {
         Ok(Some(docs))
     }
 
+    pub fn each(&self) -> &[FieldTest<'a>] {
+        &self.0
+    }
+
     /// What a hit must have, in words.
     pub fn described(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(FieldTest::to_string)

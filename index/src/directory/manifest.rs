@@ -2,6 +2,7 @@
 
 use super::files::{self, FileEntry, MANIFEST, MARKER};
 use crate::Move;
+use crate::SearchDefaults;
 use crate::error::{Blame, Damage, IndexError, Result, ensure};
 use crate::qualified::unqualified;
 use serde::{Deserialize, Serialize};
@@ -27,6 +28,8 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inputs: Option<FileEntry>,
     pub stored: bool,
+    #[serde(default, skip_serializing_if = "SearchDefaults::is_empty")]
+    pub defaults: SearchDefaults,
     pub shards: Vec<Vec<SegmentEntry>>,
     #[serde(default, skip_serializing_if = "Schema::is_empty")]
     pub fields: Schema,

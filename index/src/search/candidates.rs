@@ -32,6 +32,11 @@ impl Candidates {
         (self.docs(), &self.scores[..self.rows.len])
     }
 
+    #[inline(always)]
+    pub fn scored_mut(&mut self) -> (&[u32], &mut [f32]) {
+        (self.rows.docs(), &mut self.scores[..self.rows.len])
+    }
+
     fn reserve(&mut self, len: usize) {
         self.rows.reserve(len);
         if self.scores.len() < self.rows.docs.len() {

@@ -107,7 +107,7 @@ impl Query<'_> {
             return Ok(());
         }
         let highlighter =
-            (options.snippets).then(|| Highlighter::new(self.index, self.plan, options.mode));
+            (options.snippets).then(|| Highlighter::new(self.index, self.plan, self.cancel));
         let mut hits: Vec<_> = hits.collect();
         // In stored order, neighbours share a decompressed block.
         hits.sort_unstable_by_key(|(address, _)| *address);
@@ -120,7 +120,7 @@ impl Query<'_> {
             };
             described.blame(&segment.path)?;
         }
-        Ok(())
+        self.check()
     }
 
     /// The hits are of one segment, and there is at least one.
@@ -132,7 +132,9 @@ impl Query<'_> {
     ) -> Decoded<()> {
         let segment = &self.index.segments[hits[0].0.0];
         let (mut reader, columns) = (StoreReader::new(segment), segment.columns()?);
-        for &mut ((number, doc), ref mut hit) in hits {
+        for &mut ((number, doc), ref mut hit) in
+            hits.iter_mut().take_while(|_| !self.cancel.is_cancelled())
+        {
             if !self.index.schema().is_empty() {
                 hit.fields = Some(columns.values(doc)?.into_owned());
             }

@@ -1,163 +1,272 @@
-//! One condition against one segment: cheap candidates first, the costly proof only on demand.
+//! Requirements against one segment: cheap candidates first, the costly proof only on demand.
 
-use super::condition::{Condition, Recheck};
+use super::condition::{Condition, Requirement};
+use super::positions::{Chains, FEW_TO_CONFIRM, keep_counted};
+use super::recheck::{Fields, Recheck};
+use super::scoring::Scorer;
+use super::tree::Scope;
 use crate::bitset::DocSet;
 use crate::error::Decoded;
-use crate::postings::{List, Places};
+use crate::mask::DocMask;
+use crate::postings::List;
 use crate::segment::{IndexSegment, Part};
 use crate::term::Term;
+use zici_base::Cancel;
 
 /// Scanning the words costs about as much as rechecking this many documents.
 const FEW_CANDIDATES: usize = 32;
-/// With no more candidates than this, nearly all will have their positions read, so that comes first.
-const FEW_TO_CONFIRM: usize = 12;
-/// Terms times documents whose positions are open together.
-const OPEN_AT_ONCE: usize = 128;
 
+/// The documents that may meet some requirements, and what is left to prove of them.
+#[derive(Default)]
 pub(super) struct Matcher<'a> {
-    pub recheck: Option<&'a Recheck>,
-    /// Chains of more than one term, each rarest first.
-    chains: Vec<Vec<(u32, List<'a>)>>,
-    /// Rising, and a superset of the documents that meet the condition.
-    pub candidates: Vec<u32>,
+    /// Rising. None leaves every document in question.
+    pub candidates: Option<Vec<u32>>,
+    /// A candidate that clears them all meets the requirements.
+    pub doubts: Vec<Doubt<'a>>,
+}
+
+pub(super) enum Doubt<'a> {
+    Positions(Chains<'a>),
+    Stored(&'a Recheck, Fields),
+    Any(Vec<Matcher<'a>>),
+    Not(Matcher<'a>),
 }
 
 impl<'a> Matcher<'a> {
-    /// Considers only the documents `within`, if those are given.
-    pub fn new(
-        condition: &'a Condition<'_>,
-        segment: &'a IndexSegment,
-        list_of: impl Fn(Term<'_>) -> Decoded<Option<List<'a>>>,
-        mut within: Option<Vec<u32>>,
-    ) -> Decoded<Self> {
-        let mut matcher = Self {
-            recheck: condition.recheck.as_ref(),
-            chains: Vec::new(),
-            candidates: Vec::new(),
-        };
-        for chain in &condition.chains {
-            let mut lists = Vec::with_capacity(chain.len());
-            for (distance, key) in chain {
-                let Some(list) = list_of(key.term())? else {
-                    return Ok(matcher);
-                };
-                lists.push((*distance, list));
+    pub fn within(candidates: Option<Vec<u32>>) -> Self {
+        Self {
+            candidates,
+            doubts: Vec::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.candidates.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::within(Some(Vec::new()));
+    }
+
+    /// Leaves out the documents that meet `other`.
+    pub fn exclude(&mut self, other: Self) {
+        match (&mut self.candidates, &other.candidates) {
+            _ if other.is_empty() => {}
+            (_, None) if other.doubts.is_empty() => self.clear(),
+            (Some(docs), Some(barred)) if other.doubts.is_empty() => {
+                docs.retain(|doc| barred.binary_search(doc).is_err());
             }
-            lists.sort_unstable_by_key(|(_, list)| list.len);
-            matcher.chains.push(lists);
+            _ => self.doubts.push(Doubt::Not(other)),
         }
-        matcher.chains.sort_unstable_by_key(|chain| chain[0].1.len);
-        if !matcher.chains.is_empty() {
-            within = Some(intersect(&matcher.chains, within)?);
-        }
-        matcher.chains.retain(|chain| chain.len() > 1);
-        if let Some(docs) = within.as_mut().filter(|docs| docs.len() <= FEW_TO_CONFIRM) {
-            matcher.confirm_positions(docs)?;
-            matcher.chains.clear();
-        }
-        // One letter is in most words, so their union would cost more than it saves.
-        for fragment in condition
-            .fragments
+    }
+
+    /// Keeps the documents that meet one of `sides`, each of which started from these candidates.
+    fn keep_any(&mut self, mut sides: Vec<Self>) {
+        sides.retain(|side| !side.is_empty());
+        let each: Option<Vec<&[u32]>> = sides
             .iter()
-            .filter(|fragment| fragment.len() > 1)
-        {
-            if within
+            .map(|side| side.candidates.as_deref())
+            .collect();
+        if let Some(each) = each {
+            self.candidates = Some(union(each));
+        }
+        if sides.len() == 1 {
+            self.doubts.append(&mut sides[0].doubts);
+        } else if sides.iter().any(|side| !side.doubts.is_empty()) {
+            self.doubts.push(Doubt::Any(sides));
+        }
+    }
+}
+
+pub(super) fn union<'d>(sets: impl IntoIterator<Item = &'d [u32]>) -> Vec<u32> {
+    let mut all = DocSet::default();
+    for &doc in sets.into_iter().flatten() {
+        all.insert(doc);
+    }
+    all.iter().collect()
+}
+
+/// Which parts of a document can meet a condition.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    Main,
+    Both,
+    Rest,
+}
+
+/// Makes the matchers of one query for one segment. Once cancelled, they match nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Narrower<'a, 's> {
+    pub segment: &'a IndexSegment,
+    /// The segment's place in the index.
+    pub number: usize,
+    pub scorer: &'s Scorer<'a>,
+    pub cancel: &'s Cancel,
+}
+
+impl<'a> Narrower<'a, '_> {
+    pub fn narrow(
+        &self,
+        matcher: &mut Matcher<'a>,
+        requirements: &'a [Requirement<'a>],
+        reach: Reach,
+    ) -> Decoded<()> {
+        for requirement in requirements {
+            if matcher.is_empty() || self.cancel.is_cancelled() {
+                matcher.clear();
+                break;
+            }
+            match requirement {
+                Requirement::All(all) => self.narrow(matcher, all, reach)?,
+                Requirement::Any(any) => {
+                    let sides = any.iter().map(|side| self.among(matcher, side, reach));
+                    let sides = sides.collect::<Decoded<_>>()?;
+                    matcher.keep_any(sides);
+                }
+                Requirement::Not(inner) => {
+                    matcher.exclude(self.among(matcher, inner, Reach::Main)?)
+                }
+                Requirement::Field(tests) => {
+                    let within = matcher.candidates.as_deref();
+                    let mut docs = within.map_or_else(
+                        || DocMask::live(self.segment),
+                        |docs| DocMask::of(self.segment, docs),
+                    );
+                    tests
+                        .each()
+                        .iter()
+                        .try_for_each(|test| test.keep(self.segment, &mut docs))?;
+                    matcher.candidates = Some(docs.to_vec());
+                }
+                Requirement::WholeTitle(recheck) => {
+                    let mut docs = self.scorer.with_whole_title(self.segment, self.number)?;
+                    if let Some(within) = &matcher.candidates {
+                        docs.retain(|doc| within.binary_search(doc).is_ok());
+                    }
+                    let recheck = recheck.as_ref().filter(|_| !docs.is_empty());
+                    matcher
+                        .doubts
+                        .extend(recheck.map(|recheck| Doubt::Stored(recheck, Fields::Title)));
+                    matcher.candidates = Some(docs);
+                }
+                Requirement::Text(condition) if condition.scope == Scope::Title => {
+                    self.by_text(matcher, condition, Fields::Title)?;
+                }
+                Requirement::Text(condition) if reach == Reach::Rest => {
+                    self.by_text(matcher, condition, Fields::Rest)?
+                }
+                Requirement::Text(condition)
+                    if reach == Reach::Both && self.segment.has_rests() =>
+                {
+                    let side =
+                        |fields| self.branch(matcher, |side| self.by_text(side, condition, fields));
+                    let sides = vec![side(Fields::TitleAndText)?, side(Fields::Rest)?];
+                    matcher.keep_any(sides);
+                }
+                Requirement::Text(condition) => {
+                    self.by_text(matcher, condition, Fields::TitleAndText)?
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A matcher for one more requirement, which is right only for the candidates of `outer`.
+    pub fn among(
+        &self,
+        outer: &Matcher<'a>,
+        requirement: &'a Requirement<'a>,
+        reach: Reach,
+    ) -> Decoded<Matcher<'a>> {
+        self.branch(outer, |inner| {
+            self.narrow(inner, std::slice::from_ref(requirement), reach)
+        })
+    }
+
+    fn branch(
+        &self,
+        outer: &Matcher<'a>,
+        narrow: impl FnOnce(&mut Matcher<'a>) -> Decoded<()>,
+    ) -> Decoded<Matcher<'a>> {
+        let mut inner = Matcher::within(outer.candidates.clone());
+        narrow(&mut inner)?;
+        // Many branches that narrow nothing must not each keep a copy.
+        let outer_len = outer.candidates.as_ref().map(Vec::len);
+        inner
+            .candidates
+            .take_if(|docs| !docs.is_empty() && Some(docs.len()) == outer_len);
+        if let Some(docs) = &mut inner.candidates {
+            docs.shrink_to_fit();
+        }
+        Ok(inner)
+    }
+
+    fn list(&self, term: Term<'_>, part: Part) -> Decoded<Option<List<'a>>> {
+        match self.scorer.known_list(term, self.number, part) {
+            Some(known) => Ok(known.copied()),
+            None => self.segment.dictionary(part).list(term),
+        }
+    }
+
+    fn by_text(
+        &self,
+        matcher: &mut Matcher<'a>,
+        condition: &'a Condition,
+        fields: Fields,
+    ) -> Decoded<()> {
+        let part = if fields == Fields::Rest {
+            Part::Rest
+        } else {
+            Part::Main
+        };
+        let Some(chains) = Chains::look_up(condition, fields, |term| self.list(term, part))? else {
+            matcher.clear();
+            return Ok(());
+        };
+        let candidates = &mut matcher.candidates;
+        let chains = chains.intersect(candidates)?;
+        if let Some(docs) = candidates {
+            for (key, least) in &condition.counts {
+                if let Some(list) = self.list(key.term(), part)? {
+                    keep_counted(&list, docs, |frequency| frequency.total() >= *least)?;
+                }
+            }
+            match chains {
+                Some(chains) if docs.len() <= FEW_TO_CONFIRM => chains.confirm(docs)?,
+                chains => matcher.doubts.extend(chains.map(Doubt::Positions)),
+            }
+            if let Some(word) = &condition.whole_word {
+                super::camel_case::keep_whole(self.segment, word, fields, docs)?;
+            }
+        }
+        for fragment in &condition.fragments {
+            if candidates
                 .as_ref()
                 .is_some_and(|docs| docs.len() <= FEW_CANDIDATES)
             {
                 break;
             }
             let mut holders = DocSet::default();
-            for list in segment
-                .dictionary(Part::Main)
+            for (_, list) in self
+                .segment
+                .dictionary(part)
                 .words_containing(fragment.as_bytes())?
             {
                 list.for_each(|doc, _| {
                     holders.insert(doc);
                 })?;
             }
-            match &mut within {
+            match candidates {
                 Some(docs) => docs.retain(|&doc| holders.contains(doc)),
-                None => within = Some(holders.iter().collect()),
+                None => *candidates = Some(holders.iter().collect()),
             }
         }
-        matcher.candidates = within.unwrap_or_else(|| (0..segment.documents()).collect());
-        Ok(matcher)
-    }
-
-    /// Whether every candidate meets the condition.
-    pub fn is_settled(&self) -> bool {
-        self.chains.is_empty() && self.recheck.is_none()
-    }
-
-    /// Keeps those of the candidates `docs`, which rise, that positions do not rule out.
-    pub fn confirm_positions(&self, docs: &mut Vec<u32>) -> Decoded<()> {
-        self.chains
-            .iter()
-            .try_for_each(|chain| keep_chained(chain, docs))
-    }
-}
-
-/// Thins the documents by each chain's terms, or until so few are left that reading their
-/// positions, which checks the other terms too, is cheaper.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn intersect(chains: &[Vec<(u32, List)>], within: Option<Vec<u32>>) -> Decoded<Vec<u32>> {
-    let mut docs = within;
-    for chain in chains {
-        let mut lists = chain.iter().map(|(_, list)| list);
-        let docs = match (&mut docs, lists.next()) {
-            (_, None) => continue,
-            (None, Some(rarest)) => docs.insert(rarest.documents()?),
-            (Some(docs), Some(rarest)) => {
-                rarest.intersect(docs)?;
-                docs
-            }
-        };
-        for list in lists {
-            if list.is_direct() || docs.len() > FEW_TO_CONFIRM {
-                list.intersect(docs)?;
-            }
-        }
-    }
-    Ok(docs.unwrap_or_default())
-}
-
-/// Keeps the documents where the chain's terms stand at their distances from one start.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn keep_chained(chain: &[(u32, List)], docs: &mut Vec<u32>) -> Decoded<()> {
-    // All terms are opened for many documents first, so that the waits for memory overlap.
-    let (batch, mut table, mut kept) = (OPEN_AT_ONCE.div_ceil(chain.len()), Vec::new(), 0);
-    for first in (0..docs.len()).step_by(batch) {
-        let batch = first..docs.len().min(first + batch);
-        table.clear();
-        table.resize(batch.len() * chain.len(), Places::default());
-        for (term, (_, list)) in chain.iter().enumerate() {
-            let slots = table
-                .chunks_exact_mut(chain.len())
-                .map(|row| &mut row[term]);
-            list.open(&docs[batch.clone()], slots)?;
-        }
-        for (at, row) in batch.zip(table.chunks_exact_mut(chain.len())) {
-            docs[kept] = docs[at];
-            kept += usize::from(first_start(chain, row).is_some());
-        }
-    }
-    docs.truncate(kept);
-    Ok(())
-}
-
-/// Each term in turn either confirms the start or moves it on.
-#[inline(always)]
-fn first_start(chain: &[(u32, List)], places: &mut [Places]) -> Option<i64> {
-    let (mut start, mut missing) = (i64::MIN / 2, chain.len());
-    loop {
-        for (&(distance, _), places) in chain.iter().zip(&mut *places) {
-            let own = places.seek(start + i64::from(distance))? - i64::from(distance);
-            missing = if own == start { missing } else { chain.len() } - 1;
-            start = own;
-            if missing == 0 {
-                return Some(start);
-            }
-        }
+        matcher.doubts.extend(
+            condition
+                .recheck
+                .as_ref()
+                .map(|recheck| Doubt::Stored(recheck, fields)),
+        );
+        Ok(())
     }
 }

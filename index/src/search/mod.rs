@@ -1,35 +1,50 @@
 //! From a query to hits: plan it, collect what is asked for from each segment, then describe the
 //! hits that are shown.
 
+mod alternatives;
+mod camel_case;
 mod candidates;
 mod collect;
 mod condition;
+mod defaults;
 mod explain;
 mod filter;
 mod highlight;
 mod hits;
+mod long_chain;
 mod matcher;
 mod options;
+mod pattern;
 mod plan;
+mod positions;
 mod query;
 mod rank;
+mod recheck;
 mod request;
 mod results;
+mod rewrite;
 mod scoring;
+mod segment_scorer;
 mod snippet;
 mod syntax;
+mod tiers;
+mod tokens;
 mod top;
+mod tree;
 
+pub use defaults::SearchDefaults;
 pub use hits::Hits;
-pub use options::{Mode, Scoring, SearchOptions, Sort, Weights};
+pub use options::{Match, Mode, Scoring, SearchOptions, Sort, Weights};
 pub use request::{Parameter, SearchRequest, Takes};
 pub use results::{
     Details, DocumentExplanation, FacetCount, Facets, Hit, QueryExplanation, QueryTerm, Results,
     TermScore,
 };
+pub use rewrite::QueryOutline;
 
 use crate::columns::FieldTests;
 use crate::error::{Blame, IndexError, Result};
+use crate::mask::DocMask;
 use crate::segment::StoreReader;
 use crate::{Document, Index};
 use collect::{Collected, Scope};
@@ -37,6 +52,7 @@ use highlight::Highlighter;
 use plan::Plan;
 use query::Query;
 use std::time::Instant;
+use tree::Node;
 
 /// As many as a short query needs cost no allocation.
 type Few<T> = smallvec::SmallVec<[T; 16]>;
@@ -44,7 +60,12 @@ type Few<T> = smallvec::SmallVec<[T; 16]>;
 impl Index {
     /// The options that a search of this index has unless it sets others.
     pub fn search_options(&self) -> SearchOptions {
-        SearchOptions::default()
+        self.search_defaults().options()
+    }
+
+    /// Those of them that were [configured](crate::IndexWriter::configure).
+    pub fn search_defaults(&self) -> &SearchDefaults {
+        &self.manifest.defaults
     }
 
     /// The best hits for a query. They do not depend on how the index is sharded or was built.
@@ -53,7 +74,7 @@ impl Index {
         self.prepare(query, options, |scope| {
             let collected = scope.collect(options)?;
             let hits = scope.query.hits(options, &collected.hits)?;
-            Ok(scope.results(query, options, &collected, hits, started))
+            scope.results(query, options, &collected, hits, started)
         })
     }
 
@@ -70,7 +91,7 @@ impl Index {
             let collected = scope.collect(options)?;
             let hits = Hits::new(scope.query, options, &collected.hits)?;
             Ok(read(
-                scope.results(query, options, &collected, hits, started),
+                scope.results(query, options, &collected, hits, started)?,
             ))
         })?
     }
@@ -87,8 +108,8 @@ impl Index {
         let mut options = options.clone();
         options.total = true;
         self.prepare(query, &options, |scope| {
-            let highlighter =
-                (options.snippets).then(|| Highlighter::new(self, scope.query.plan, options.mode));
+            let highlighter = (options.snippets)
+                .then(|| Highlighter::new(self, scope.query.plan, scope.query.cancel));
             for (number, segment) in self.segments.iter().enumerate() {
                 let mut reader = StoreReader::new(segment);
                 for doc in scope.matches(number).blame(&segment.path)?.iter() {
@@ -97,13 +118,14 @@ impl Index {
                         .map(|own| reader.get(doc).map(|text| own.details(text)));
                     let details = stored.transpose().blame(&segment.path)?;
                     let document = reader.document(doc).blame(&segment.path)?;
+                    scope.query.check()?;
                     if let Err(error) = visit(&document, details) {
                         return Ok(Err(error));
                     }
                 }
                 segment.release();
             }
-            Ok(Ok(()))
+            scope.query.check().map(Ok)
         })?
     }
 
@@ -142,13 +164,31 @@ impl Index {
         })
     }
 
+    /// Whether some document meets the node.
+    fn finds(&self, node: Node<'_>, options: &SearchOptions) -> Result<bool> {
+        let plan = Plan::new(self, Node::Require(Box::new(node)), options)?;
+        let query = Query::new(self, &plan, options)?;
+        query.in_any_segment(|number| {
+            query.has_match(
+                number,
+                &plan.requirements,
+                &DocMask::live(&self.segments[number]),
+            )
+        })
+    }
+
     fn prepare<T>(
         &self,
         query: &str,
         options: &SearchOptions,
         run: impl FnOnce(&Scope<'_>) -> Result<T>,
     ) -> Result<T> {
-        let plan = Plan::new(self, query, options)?;
+        let timed = options.timeout.map(|limit| SearchOptions {
+            cancel: options.cancel.within(limit),
+            ..options.clone()
+        });
+        let options = timed.as_ref().unwrap_or(options);
+        let plan = Plan::new(self, rewrite::read(self, query, options)?, options)?;
         run(&Scope {
             query: &Query::new(self, &plan, options)?,
             filters: FieldTests::new(self.schema(), &options.filters)?,
@@ -165,19 +205,23 @@ impl Scope<'_> {
         collected: &Collected<'_>,
         hits: H,
         started: Instant,
-    ) -> Results<H> {
-        let explanation = options.explain.then(|| {
-            let mut explanation = self.query.explanation();
+    ) -> Result<Results<H>> {
+        let mut explanation = options
+            .explain
+            .then(|| self.query.explanation())
+            .transpose()?;
+        if let Some(explanation) = &mut explanation {
             explanation.required.extend(self.filters.described());
-            explanation
-        });
-        Results {
+        }
+        let is_empty = collected.hits.is_empty() && options.offset == 0;
+        Ok(Results {
+            removed_by: if is_empty { self.removed_by()? } else { None },
             query: query.into(),
             total: collected.total,
             facets: collected.facets.clone(),
             hits,
             explanation,
             micros: started.elapsed().as_nanos() as f64 / 1e3,
-        }
+        })
     }
 }

@@ -3,20 +3,40 @@
 use crate::error::{IndexError, Result};
 use crate::{FieldFilter, Hit, Schema, Value};
 use std::str::FromStr;
+use std::time::Duration;
+use zici_base::Cancel;
 
 /// How to read the query.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// Spaces separate words, `"quoted"` text must occur and a `-word` must not.
+    /// Spaces separate words, `"quoted"` text must occur and a `-word` must not. There are also
+    /// `OR`, parentheses, `title:` and `FIELD:value`.
     #[default]
     Syntax,
     /// Spaces separate words, and nothing else is special.
     Words,
-    /// The whole query must occur in the title or the text, literally but for folding.
+    /// The whole query must occur, literally but for folding.
     Exact,
     /// The whole query's tokens must occur one after another.
     Phrase,
+    /// The whole query must occur as it is, with nothing folded.
+    Verbatim,
+    /// The query is a regular expression for the text as it was written, with `^` and `$` at lines.
+    Regex,
+}
+
+/// Which of a query's words a hit must have.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Match {
+    /// One term of any word.
+    #[default]
+    Any,
+    /// Each dictionary word, whether or not spaces set it apart.
+    Words,
+    /// Each word between spaces, unbroken.
+    All,
 }
 
 /// The ranking formula.
@@ -63,7 +83,7 @@ impl Default for Weights {
 }
 
 impl Weights {
-    pub(super) fn validate(&self) -> Result<()> {
+    pub(crate) fn validate(&self) -> Result<()> {
         let is_sane = |weight: &f32| (0.0..=1000.0).contains(weight);
         if [self.k1, self.title, self.pair, self.word, self.question]
             .iter()
@@ -130,8 +150,8 @@ impl FromStr for Sort {
 pub struct SearchOptions {
     /// How to read the query.
     pub mode: Mode,
-    /// Whether every word must occur.
-    pub all: bool,
+    /// Which of its words must occur.
+    pub matching: Match,
     /// The most hits to return; 0 means every hit.
     pub limit: usize,
     /// How many of the first hits to leave out.
@@ -154,6 +174,10 @@ pub struct SearchOptions {
     pub scoring: Scoring,
     /// Its constants.
     pub weights: Weights,
+    /// How long each search may take.
+    pub timeout: Option<Duration>,
+    /// Stops the search from another thread, or at a deadline.
+    pub cancel: Cancel,
 }
 
 impl SearchOptions {
@@ -171,7 +195,7 @@ impl Default for SearchOptions {
         let (mode, scoring, weights) = Default::default();
         Self {
             mode,
-            all: false,
+            matching: Match::Any,
             limit: 10,
             offset: 0,
             filters: Vec::new(),
@@ -183,6 +207,8 @@ impl Default for SearchOptions {
             explain: false,
             scoring,
             weights,
+            timeout: None,
+            cancel: Cancel::default(),
         }
     }
 }

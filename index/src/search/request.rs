@@ -3,9 +3,10 @@
 //! A row of [`PARAMETERS`] is all that an option needs to reach the three of them. Whoever can
 //! reach a server can set any of these, so none may name a file.
 
-use super::{Mode, Scoring, SearchOptions};
+use super::{Match, Mode, Scoring, SearchOptions};
 use crate::error::{IndexError, Result};
 use std::str::FromStr;
+use std::time::Duration;
 
 /// One option of a search.
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Parameter {
     pub takes: Takes,
     /// One line for people.
     pub help: &'static str,
+    /// Whether an index can keep a default for it.
+    pub is_storable: bool,
     set: Setter,
 }
 
@@ -34,6 +37,7 @@ pub enum Takes {
 
 #[derive(Debug)]
 enum Setter {
+    Mode(Mode),
     Switch(fn(&mut SearchOptions, bool)),
     Count(fn(&mut SearchOptions) -> &mut usize),
     Weight(fn(&mut SearchOptions) -> &mut f32),
@@ -45,8 +49,13 @@ const fn row(name: &'static str, takes: Takes, help: &'static str, set: Setter) 
         name,
         takes,
         help,
+        is_storable: false,
         set,
     }
+}
+
+const fn mode(name: &'static str, help: &'static str, mode: Mode) -> Parameter {
+    row(name, Takes::Switch, help, Setter::Mode(mode))
 }
 
 const fn switch(
@@ -70,16 +79,36 @@ const fn weight(
     help: &'static str,
     slot: fn(&mut SearchOptions) -> &mut f32,
 ) -> Parameter {
-    row(name, Takes::One("X"), help, Setter::Weight(slot))
+    row(name, Takes::One("X"), help, Setter::Weight(slot)).storable()
 }
 
 const PARAMETERS: &[Parameter] = &[
-    switch(
+    mode(
         "exact",
         "Find the whole query literally, whatever its letter case, width or script",
-        |options, on| options.mode = if on { Mode::Exact } else { options.mode },
+        Mode::Exact,
     ),
-    switch("all", "Require every word", |options, on| options.all = on),
+    mode("verbatim", "Find the whole query as it is, with nothing folded", Mode::Verbatim),
+    mode("regex", "The query is a regular expression, for the text as it was written", Mode::Regex),
+    mode("plain", "The query is a sentence: nothing in it is syntax", Mode::Words),
+    row(
+        "match",
+        Takes::One("WHICH"),
+        "What a hit must have: any term, each of the dictionary's words, or all words as typed: any, words or all [default: any]",
+        Setter::Text(|options, text| {
+            options.matching = match &*text.to_ascii_lowercase() {
+                "any" => Match::Any,
+                "words" => Match::Words,
+                "all" => Match::All,
+                _ => return Err(refuse("match", "any, words or all", text)),
+            };
+            Ok(())
+        }),
+    )
+    .storable(),
+    switch("all", "Require every word, as --match all does", |options, on| {
+        options.matching = if on { Match::All } else { options.matching };
+    }),
     count(
         "k",
         "The most hits to show; 0 shows every hit [default: 10]",
@@ -129,6 +158,17 @@ const PARAMETERS: &[Parameter] = &[
         |options, on| options.explain = on,
     ),
     row(
+        "timeout",
+        Takes::One("SECONDS"),
+        "Fail if a search takes longer than this",
+        Setter::Text(|options, text| {
+            let limit = parse(text).and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+            let limit = limit.filter(|limit| !limit.is_zero());
+            options.timeout = Some(limit.ok_or_else(|| refuse("timeout", "a number of seconds above 0", text))?);
+            Ok(())
+        }),
+    ),
+    row(
         "scoring",
         Takes::One("FORMULA"),
         "The ranking formula: bm25 or tfidf [default: bm25]",
@@ -140,7 +180,8 @@ const PARAMETERS: &[Parameter] = &[
             };
             Ok(())
         }),
-    ),
+    )
+    .storable(),
     weight(
         "k1",
         "BM25: how slowly repeats of a term stop counting [default: 0.9]",
@@ -181,6 +222,11 @@ impl Parameter {
     /// Every option, in the order for people to read them in.
     pub const ALL: &[Self] = PARAMETERS;
 
+    const fn storable(mut self) -> Self {
+        self.is_storable = true;
+        self
+    }
+
     /// The option with this name.
     pub fn named(name: &str) -> Option<&'static Self> {
         PARAMETERS.iter().find(|parameter| parameter.name == name)
@@ -199,6 +245,11 @@ impl Parameter {
     pub fn set(&self, options: &mut SearchOptions, text: &str) -> Result<()> {
         let bad = |wanted| refuse(self.name, wanted, text);
         match self.set {
+            Setter::Mode(mode) => {
+                if Self::switch(text).ok_or_else(|| bad("1 or 0"))? {
+                    options.mode = both(options.mode, mode)?;
+                }
+            }
             Setter::Switch(set) => set(options, Self::switch(text).ok_or_else(|| bad("1 or 0"))?),
             Setter::Count(slot) => {
                 *slot(options) = parse(text).ok_or_else(|| bad("a whole number"))?
@@ -207,6 +258,17 @@ impl Parameter {
             Setter::Text(set) => set(options, text)?,
         }
         Ok(())
+    }
+}
+
+/// The mode that does what two switches ask for.
+fn both(first: Mode, second: Mode) -> Result<Mode> {
+    match (first, second) {
+        (Mode::Regex, Mode::Exact | Mode::Words) | (Mode::Exact | Mode::Words, Mode::Regex) => Err(IndexError::BadOption(
+            "regex cannot go with exact or plain, which take the query as text; give one of them".into(),
+        )),
+        (Mode::Regex | Mode::Verbatim, Mode::Verbatim | Mode::Exact | Mode::Words) | (Mode::Exact, Mode::Words) => Ok(first),
+        _ => Ok(second),
     }
 }
 
@@ -224,6 +286,13 @@ impl SearchRequest {
         parameter.set(&mut SearchOptions::default(), text)?;
         self.0.push((parameter, text.to_owned()));
         Ok(())
+    }
+
+    /// Each option that is set, and its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static Parameter, &str)> {
+        self.0
+            .iter()
+            .map(|(parameter, text)| (*parameter, text.as_str()))
     }
 
     /// The options for a search, given those that hold unless they are set.

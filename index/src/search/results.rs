@@ -21,6 +21,9 @@ pub struct Results<H = Vec<Hit>> {
     pub facets: Facets,
     /// Best first, or as they are sorted; ties go by id.
     pub hits: H,
+    /// With no hit: the condition or filter after which no document was left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed_by: Option<String>,
     /// Present if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<QueryExplanation>,
@@ -35,6 +38,7 @@ impl<H> Results<H> {
             total: self.total,
             facets: self.facets,
             hits: change(self.hits),
+            removed_by: self.removed_by,
             explanation: self.explanation,
         }
     }
@@ -52,6 +56,10 @@ pub struct FacetCount {
     pub value: Value<'static>,
     /// A document with an array counts under each of its values.
     pub count: u64,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn as_object<S: Serializer>(facets: &Facets, to: S) -> Result<S::Ok, S::Error> {
@@ -116,10 +124,16 @@ pub struct Details {
     pub snippet: String,
     /// The matches in `snippet`.
     pub snippet_matches: Vec<(usize, usize)>,
+    /// Whether the snippet is from the document's rest, which matched best.
+    #[serde(skip_serializing_if = "is_default")]
+    pub snippet_in_rest: bool,
     /// The matches in the stored text.
     pub matches: Vec<(usize, usize)>,
     /// The matches in `title`.
     pub title_matches: Vec<(usize, usize)>,
+    /// The matches in the stored rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rest_matches: Vec<(usize, usize)>,
 }
 
 /// How a query was analysed.
@@ -128,6 +142,8 @@ pub struct Details {
 pub struct QueryExplanation {
     /// The analyzer's name.
     pub analyzer: String,
+    /// The query as it was read, such as `group(word("专利"), not(word("外观")))`.
+    pub tree: String,
     /// The terms that score, weightiest first.
     pub terms: Vec<QueryTerm>,
     /// What a hit must contain, in words.
@@ -142,13 +158,16 @@ pub struct QueryExplanation {
 pub struct QueryTerm {
     /// As it is indexed.
     pub term: String,
-    /// How many documents contain it.
+    /// How many documents have it in their title or text.
     pub documents: u64,
+    /// How many have it in their rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rest_documents: u64,
     /// The most that it can add to a score.
     pub weight: f32,
 }
 
-/// One term's share of a score.
+/// One term's share of a score, or another part of it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TermScore {
@@ -160,6 +179,9 @@ pub struct TermScore {
     pub title_count: u32,
     /// What it adds.
     pub score: f32,
+    /// Why, if not for those occurrences: `is the whole title`, for one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<&'static str>,
 }
 
 /// Why one document does or does not match.

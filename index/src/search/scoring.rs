@@ -1,18 +1,25 @@
 //! How much is a term worth in a document? Statistics are those of the whole index.
 
-use super::plan::Plan;
+use super::positions::keep_counted;
+use super::tokens::Tokens;
 use super::{Few, Scoring, SearchOptions, Weights};
 use crate::Index;
 use crate::codec::lanes::LANES;
-use crate::error::{Blame, Result};
+use crate::error::{Blame, Decoded, Result};
 use crate::postings::{Columns, Frequency, List};
-use crate::segment::Totals;
+use crate::segment::{IndexSegment, Part, Totals};
 use crate::term::{ALONE, Term};
-use zici_analyzers::{Tokenizer, is_cjk};
+use zici_analyzers::is_cjk;
+
+/// Up to this many, searching a query's own terms beats asking the dictionary again.
+const FEW_TERMS: usize = 32;
+/// The most of a term's weight that a rest earns.
+const MAX_REST_SHARE: f32 = 0.05;
 
 pub(super) struct ScoredTerm<'a> {
     pub text: &'a str,
     pub term: Term<'a>,
+    /// That have it in their title or text, deleted ones included.
     pub documents: u64,
     /// Times [`Formula::share`], this is the term's score.
     pub weight: f32,
@@ -26,15 +33,52 @@ pub(super) struct Scorer<'a> {
     pub formula: Formula,
     /// Weightiest first. Every score is summed in this order, so no layout of the index changes it.
     pub terms: Vec<ScoredTerm<'a>>,
-    /// For each segment in turn, each term's list.
-    lists: Vec<Option<List<'a>>>,
+    /// Of all the terms.
+    pub whole_weight: f32,
+    /// The part of a term's weight that a rest earns: less than any title or text of the index
+    /// can. None if no document has a rest.
+    pub rest_share: Option<f32>,
+    /// Positions of the query that hold a token.
+    length: u32,
+    weighing: Weighing,
+    /// By [`Part`]: for each segment in turn, each term's list.
+    lists: [Vec<Option<List<'a>>>; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Weighing {
+    scoring: Scoring,
+    weights: Weights,
+    /// Whether terms are characters and pairs, not words.
+    is_by_kind: bool,
+    documents: u64,
+}
+
+impl Weighing {
+    fn weight(&self, term: &ScoredTerm<'_>, having: u64) -> f32 {
+        let (all, having) = (self.documents as f64, having as f64);
+        let once = match self.scoring {
+            Scoring::Bm25 => {
+                let by_kind = if self.is_by_kind {
+                    weight_of_kind(term.term, &self.weights)
+                } else {
+                    1.0
+                };
+                (1.0 + (all - having + 0.5) / (having + 0.5)).ln() as f32
+                    * (self.weights.k1 + 1.0)
+                    * by_kind
+            }
+            Scoring::TfIdf => (1.0 + ((all + 1.0) / (having + 1.0)).ln()).powi(2) as f32,
+        };
+        once * term.repeats as f32
+    }
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(index: &'a Index, plan: &'a Plan<'_>, options: &SearchOptions) -> Result<Self> {
+    pub fn new(index: &'a Index, tokens: &'a Tokens, options: &SearchOptions) -> Result<Self> {
         let totals = index.totals();
-        let mut terms = Vec::with_capacity(plan.scored.len());
-        terms.extend(plan.scored.iter().map(|(text, _)| ScoredTerm {
+        let mut terms = Vec::with_capacity(tokens.len());
+        terms.extend(tokens.iter().map(|(text, _)| ScoredTerm {
             text,
             term: Term::new(text),
             documents: 0,
@@ -47,43 +91,133 @@ impl<'a> Scorer<'a> {
             first.repeats += u32::from(later.term == first.term);
             later.term == first.term
         });
+        let formula = Formula::new(options, totals);
+        let rest_share = index
+            .has_rests()
+            .then(|| rest_share(index, formula))
+            .transpose()?;
         let keys: Few<Term<'a>> = terms.iter().map(|scored| scored.term).collect();
-        let mut lists = Vec::with_capacity(index.segments.len() * keys.len());
-        for segment in &index.segments {
-            segment.lists(&keys, &mut lists).blame(&segment.path)?;
-        }
+        let look_up = |part| {
+            let mut lists = Vec::with_capacity(index.segments.len() * keys.len());
+            for segment in &index.segments {
+                segment
+                    .dictionary(part)
+                    .lists(&keys, &mut lists)
+                    .blame(&segment.path)?;
+            }
+            Ok::<_, crate::IndexError>(lists)
+        };
+        let lists = [
+            look_up(Part::Main)?,
+            rest_share.map_or(Ok(Vec::new()), |_| look_up(Part::Rest))?,
+        ];
+        let weighing = Weighing {
+            scoring: options.scoring,
+            weights: options.weights,
+            is_by_kind: index.analyzer.guarantees().characters,
+            documents: totals.documents,
+        };
         for (slot, scored) in terms.iter_mut().enumerate() {
-            let own = lists.iter().skip(slot).step_by(keys.len()).flatten();
-            let documents = own.map(|list| u64::from(list.len)).sum();
-            let (all, having) = (totals.documents as f64, documents as f64);
-            let weight = match options.scoring {
-                Scoring::Bm25 => {
-                    let by_kind = match plan.traits.tokenizer {
-                        Some(Tokenizer::Hybrid | Tokenizer::Unigram) => {
-                            weight_of_kind(scored.term, &options.weights)
-                        }
-                        _ => 1.0,
-                    };
-                    (1.0 + (all - having + 0.5) / (having + 0.5)).ln() as f32
-                        * (options.weights.k1 + 1.0)
-                        * by_kind
-                }
-                Scoring::TfIdf => (1.0 + ((all + 1.0) / (having + 1.0)).ln()).powi(2) as f32,
-            };
-            (scored.documents, scored.slot) = (documents, slot);
-            scored.weight = weight * scored.repeats as f32;
+            let own = lists[Part::Main as usize]
+                .iter()
+                .skip(slot)
+                .step_by(keys.len())
+                .flatten();
+            (scored.documents, scored.slot) = (own.map(|list| u64::from(list.len)).sum(), slot);
+            scored.weight = weighing.weight(scored, scored.documents);
         }
         terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         Ok(Self {
-            formula: Formula::new(options, totals),
+            formula,
+            whole_weight: terms.iter().map(|term| term.weight).sum(),
             terms,
+            rest_share,
+            length: tokens.length,
+            weighing,
             lists,
         })
     }
 
-    pub fn list(&self, term: &ScoredTerm<'_>, segment: usize) -> Option<&List<'a>> {
-        self.lists[segment * self.terms.len() + term.slot].as_ref()
+    /// What a term would weigh if no document had it.
+    pub fn weight_if_absent(&self, term: &ScoredTerm<'_>) -> f32 {
+        self.weighing.weight(term, 0)
     }
+
+    pub fn list(&self, term: &ScoredTerm<'_>, segment: usize, part: Part) -> Option<&List<'a>> {
+        self.lists[part as usize]
+            .get(segment * self.terms.len() + term.slot)?
+            .as_ref()
+    }
+
+    /// A term's list, if it was looked up and is quickly found.
+    pub fn known_list(
+        &self,
+        term: Term<'_>,
+        segment: usize,
+        part: Part,
+    ) -> Option<Option<&List<'a>>> {
+        let scored = self
+            .terms
+            .iter()
+            .take(FEW_TERMS)
+            .find(|scored| scored.term == term)?;
+        Some(self.list(scored, segment, part))
+    }
+
+    /// The documents whose title has the query's terms, and is no longer than it.
+    pub fn with_whole_title(&self, segment: &IndexSegment, number: usize) -> Decoded<Vec<u32>> {
+        let lists = self
+            .terms
+            .iter()
+            .map(|term| self.list(term, number, Part::Main));
+        let rarest = lists.min_by_key(|list| list.map(|list| list.len)).flatten();
+        let Some(rarest) = rarest.filter(|_| segment.totals().titled > 0) else {
+            return Ok(Vec::new());
+        };
+        let mut docs = Vec::new();
+        if rarest.len > segment.documents() / 16 {
+            docs = segment
+                .lengths(0..segment.documents())?
+                .with_title_length(self.length);
+        } else {
+            rarest.for_each(|doc, frequency| {
+                if frequency.title > 0 {
+                    docs.push(doc);
+                }
+            })?;
+            if let (Some(&first), Some(&last)) = (docs.first(), docs.last()) {
+                let lengths = segment.lengths(first..last.saturating_add(1))?;
+                docs.retain(|&doc| lengths.of(doc)[1] == self.length);
+            }
+        }
+        for term in &self.terms {
+            if let Some(list) = self
+                .list(term, number, Part::Main)
+                .filter(|_| !docs.is_empty())
+            {
+                keep_counted(list, &mut docs, |frequency| frequency.title >= term.repeats)?;
+            }
+        }
+        Ok(docs)
+    }
+}
+
+/// Half of what one occurrence earns in the longest text or title.
+fn rest_share(index: &Index, formula: Formula) -> Result<f32> {
+    let mut longest = [0; 2];
+    for segment in &index.segments {
+        let own = segment.longest().blame(&segment.path)?;
+        longest = [0, 1].map(|field| own[field].max(longest[field]));
+    }
+    let once = [
+        Frequency { text: 1, title: 0 },
+        Frequency { text: 0, title: 1 },
+    ];
+    let shares = once.map(|frequency| formula.share(frequency, longest) / 2.0);
+    Ok(shares
+        .into_iter()
+        .filter(|&share| share > 0.0)
+        .fold(MAX_REST_SHARE, f32::min))
 }
 
 fn weight_of_kind(term: Term<'_>, weights: &Weights) -> f32 {

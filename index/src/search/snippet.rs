@@ -11,7 +11,7 @@ type Span = (usize, usize);
 
 /// The passage with the most different matched text, on one line, and the marks in it.
 pub(super) fn best_passage(text: &str, marks: &[Span]) -> (String, Vec<Span>) {
-    let (first, last) = densest(text, marks).unwrap_or_default();
+    let (first, last) = densest(text, marks).0;
     let lead = (BYTES.saturating_sub(last - first) / 3).max(LEAD_BYTES);
     let mut start = first
         .saturating_sub(lead)
@@ -58,11 +58,17 @@ pub(super) fn best_passage(text: &str, marks: &[Span]) -> (String, Vec<Span>) {
     (snippet, shown)
 }
 
-/// The span of the best marks that fit one passage. A long match counts for more than its parts.
-fn densest(text: &str, marks: &[Span]) -> Option<Span> {
+/// How much the best passage shows, to compare with another text's.
+pub(super) fn worth(text: &str, marks: &[Span]) -> usize {
+    densest(text, marks).1
+}
+
+/// The span of the best marks that fit one passage, and their worth. A long match counts for more
+/// than its parts.
+fn densest(text: &str, marks: &[Span]) -> (Span, usize) {
     let worth = |marked: &str| marked.len().min(BYTES).pow(2);
     let mut inside: HashMap<&str, usize> = HashMap::default();
-    let (mut best, mut best_worth, mut total, mut first) = (None, 0, 0, 0);
+    let (mut best, mut best_worth, mut total, mut first) = ((0, 0), 0, 0, 0);
     for (last, &(start, end)) in marks.iter().enumerate() {
         let count = inside.entry(&text[start..end]).or_default();
         total += if *count == 0 {
@@ -79,10 +85,10 @@ fn densest(text: &str, marks: &[Span]) -> Option<Span> {
             first += 1;
         }
         if total > best_worth {
-            (best, best_worth) = (Some((marks[first].0, end)), total);
+            (best, best_worth) = ((marks[first].0, end), total);
         }
     }
-    best
+    (best, best_worth)
 }
 
 #[cfg(test)]

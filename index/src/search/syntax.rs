@@ -1,96 +1,371 @@
-//! Cuts a query into words and quoted text. Nothing is a syntax error: what is not syntax is text.
+//! Reads a query into a tree. Nothing is a syntax error: what is not syntax is text.
 
+use super::tree::{Form, Node, Scope, Text};
+use crate::columns::FieldTests;
+use crate::{Comparison, FieldFilter, Schema};
 use std::ops::Range;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Clause<'a> {
-    pub text: &'a str,
-    pub is_quoted: bool,
-    pub is_excluded: bool,
-}
+/// Parentheses that lie deeper are text.
+const MAX_DEPTH: usize = 32;
+/// Of a field's name.
+const MAX_NAME_CHARS: usize = 64;
+const DASHES: [char; 2] = ['-', '－'];
+const COLONS: [char; 2] = [':', '：'];
+const OPENERS: [char; 2] = ['(', '（'];
+const CLOSERS: [char; 2] = [')', '）'];
+/// These also quote inside sentences, so they are syntax only around a whole part of the query.
+const QUOTATION_MARKS: [[char; 2]; 4] = [['“', '”'], ['「', '」'], ['『', '』'], ['＂', '＂']];
 
 /// Spaces inside the `unbroken` ranges, which are sorted, separate nothing.
-pub(super) fn clauses<'a>(
-    query: &'a str,
+pub(super) fn parse<'q>(
+    query: &'q str,
     has_syntax: bool,
+    schema: &Schema,
     unbroken: &[Range<usize>],
-) -> Vec<Clause<'a>> {
-    let is_unbroken = |at: usize| {
-        unbroken
-            .get(unbroken.partition_point(|range| range.end <= at))
-            .is_some_and(|range| range.start <= at)
+) -> Node<'q> {
+    let mut parser = Parser {
+        query,
+        has_syntax,
+        schema,
+        unbroken,
+        at: 0,
+        end: query.len(),
+        part_start: 0,
+        last_quote: query.rfind('"').filter(|_| has_syntax).unwrap_or(0),
+        parentheses: if has_syntax {
+            parentheses(query)
+        } else {
+            Vec::new()
+        },
     };
-    let last_quote = query.rfind('"').filter(|_| has_syntax).unwrap_or(0);
-    let (mut clauses, mut at) = (Vec::new(), 0);
-    loop {
-        at = query.len() - query[at..].trim_start().len();
-        if at == query.len() {
-            return clauses;
-        }
-        // A dash excludes only at the start of a word, and `-` or `--flag` is text.
-        let is_excluded = has_syntax
-            && query[..at]
-                .chars()
-                .next_back()
-                .is_none_or(char::is_whitespace)
-            && query[at..].strip_prefix('-').is_some_and(|rest| {
-                rest.starts_with(|next: char| !next.is_whitespace() && next != '-')
-            });
-        at += usize::from(is_excluded);
-        let opens_quote = |at: usize| at < last_quote && query[at..].starts_with('"');
-        let is_quoted = opens_quote(at);
-        at += usize::from(is_quoted);
-        let ends_here = |&(offset, next): &(usize, char)| match is_quoted {
-            true => next == '"',
-            false => opens_quote(at + offset) || next.is_whitespace() && !is_unbroken(at + offset),
-        };
-        let end = query[at..]
-            .char_indices()
-            .find(ends_here)
-            .map_or(query.len(), |(offset, _)| at + offset);
-        clauses.push(Clause {
-            text: &query[at..end],
-            is_quoted,
-            is_excluded,
-        });
-        at = end + usize::from(is_quoted);
+    parser.group(Scope::Anywhere)
+}
+
+struct Parser<'q, 'u> {
+    query: &'q str,
+    has_syntax: bool,
+    schema: &'u Schema,
+    unbroken: &'u [Range<usize>],
+    at: usize,
+    /// Of the group being read.
+    end: usize,
+    /// Where that group starts.
+    part_start: usize,
+    last_quote: usize,
+    parentheses: Vec<Parentheses>,
+}
+
+#[derive(Clone, Copy)]
+struct Parentheses {
+    open: usize,
+    close: usize,
+    /// With an `OR` inside they are syntax even where they touch a word.
+    has_or: bool,
+    has_space: bool,
+}
+
+impl<'q> Parser<'q, '_> {
+    fn ahead(&self) -> &'q str {
+        &self.query[self.at..self.end]
     }
+
+    fn skip_character(&mut self) {
+        self.at += self.ahead().chars().next().map_or(0, char::len_utf8);
+    }
+
+    /// `OR` binds tighter than standing side by side.
+    fn group(&mut self, scope: Scope) -> Node<'q> {
+        let mut nodes: Vec<Node<'q>> = Vec::new();
+        let mut is_in_or = false;
+        while let Some(node) = self.part(scope) {
+            let is_or = self.has_syntax
+                && matches!(&node, Node::Text(word) if word.form == Form::Word
+                    && word.scope == scope
+                    && matches!(&*word.text, "OR" | "ＯＲ"));
+            if is_or
+                && let Some(left) = nodes.last_mut()
+                && let Some(right) = self.part(scope)
+            {
+                match left {
+                    Node::Or(sides) if is_in_or => sides.push(right),
+                    _ => {
+                        *left = Node::Or(vec![std::mem::replace(left, Node::Group(vec![])), right])
+                    }
+                }
+                is_in_or = true;
+            } else {
+                nodes.push(node);
+                is_in_or = false;
+            }
+        }
+        if !self.schema.is_empty() {
+            join_values_of_one_field(&mut nodes);
+        }
+        Node::joined(nodes, Node::Group)
+    }
+
+    fn part(&mut self, mut scope: Scope) -> Option<Node<'q>> {
+        self.at = self.end - self.ahead().trim_start().len();
+        if self.at == self.end {
+            return None;
+        }
+        let starts_part = self.has_syntax
+            && (self.at == self.part_start || self.query[..self.at].ends_with(char::is_whitespace));
+        if !starts_part {
+            return Some(self.operand(scope, false));
+        }
+        let starts_operand = |text: &str| text.starts_with(|next: char| !next.is_whitespace());
+        // `-` and `--flag` are text.
+        let after_dash = self.ahead().strip_prefix(DASHES);
+        let is_excluded =
+            after_dash.is_some_and(|rest| starts_operand(rest) && !rest.starts_with(DASHES));
+        if is_excluded {
+            self.skip_character();
+        }
+        let mut field = None;
+        if let Some((name, rest)) = self.name_ahead().filter(|(_, rest)| starts_operand(rest)) {
+            if name.eq_ignore_ascii_case("title") {
+                (scope, self.at) = (Scope::Title, self.end - rest.len());
+            } else if let Ok(known) = self.schema.find(name) {
+                (field, self.at) = (Some(&known.name), self.end - rest.len());
+            }
+        }
+        let mut node = self.operand(scope, true);
+        if let Some(field) = field {
+            node.replace_texts(&mut |value, _| Some(self.filter(field, value)));
+        }
+        Some(if is_excluded {
+            Node::Not(Box::new(node))
+        } else {
+            node
+        })
+    }
+
+    /// What stands before a colon, and what follows it.
+    fn name_ahead(&self) -> Option<(&'q str, &'q str)> {
+        let ahead = self.ahead();
+        let most = if self.schema.is_empty() {
+            "title".len()
+        } else {
+            MAX_NAME_CHARS
+        };
+        let mut word = ahead
+            .char_indices()
+            .take(most + 1)
+            .take_while(|(_, next)| !next.is_whitespace());
+        let (at, colon) = word.find(|(_, next)| COLONS.contains(next))?;
+        Some((&ahead[..at], &ahead[at + colon.len_utf8()..]))
+    }
+
+    /// `price:>100` compares. A value that the field cannot have makes it all a word.
+    fn filter(&self, field: &str, value: &Text<'q>) -> Node<'q> {
+        let compared = format!("_{}", value.text).parse::<FieldFilter>().ok();
+        let (comparison, text) =
+            match compared.filter(|own| own.field == "_" && value.form == Form::Word) {
+                Some(own) => (own.comparison, own.value),
+                None => (Comparison::Equal, value.text.to_string()),
+            };
+        let filters = vec![FieldFilter {
+            field: field.into(),
+            comparison,
+            value: text,
+        }];
+        match FieldTests::new(self.schema, &filters) {
+            Ok(_) => Node::Field(filters),
+            Err(_) => Node::text(format!("{field}:{}", value.text), value.form, value.scope),
+        }
+    }
+
+    fn operand(&mut self, scope: Scope, starts_part: bool) -> Node<'q> {
+        if let Some(pair) = self.parentheses_at(self.at)
+            && (pair.has_or || starts_part && self.ends_part(pair.close))
+        {
+            self.skip_character();
+            let outer = (self.end, self.part_start);
+            (self.end, self.part_start) = (pair.close, self.at);
+            let group = self.group(scope);
+            (self.end, self.part_start) = outer;
+            self.skip_character();
+            return group;
+        }
+        if let Some(close) = self.closing_quote(starts_part) {
+            self.skip_character();
+            let text = &self.query[std::mem::replace(&mut self.at, close)..close];
+            self.skip_character();
+            return Node::text(text, Form::Quoted, scope);
+        }
+        let (start, ahead) = (self.at, self.ahead());
+        let ends_word = |&(offset, next): &(usize, char)| match (start + offset, next) {
+            (at, '"') => at < self.last_quote,
+            (at, '(' | '（') => self.parentheses_at(at).is_some_and(|pair| pair.has_or),
+            (at, next) => next.is_whitespace() && !self.is_unbroken(at),
+        };
+        let len = ahead.char_indices().skip(1).find(ends_word);
+        let word = &ahead[..len.map_or(ahead.len(), |(offset, _)| offset)];
+        self.at += word.len();
+        Node::text(word, Form::Word, scope)
+    }
+
+    /// Where the quotation that opens here closes.
+    fn closing_quote(&self, starts_part: bool) -> Option<usize> {
+        let mut characters = self.ahead().chars();
+        let opener = characters.next()?;
+        let (inside, start) = (characters.as_str(), self.at + opener.len_utf8());
+        if opener == '"' && self.at < self.last_quote {
+            return Some(start + inside.find('"')?);
+        }
+        let marks = QUOTATION_MARKS
+            .iter()
+            .find(|marks| starts_part && marks[0] == opener)?;
+        let close = start + inside.find(marks)?;
+        (self.query[close..].starts_with(marks[1]) && self.ends_part(close)).then_some(close)
+    }
+
+    /// Whether the character here is the last of a part.
+    fn ends_part(&self, at: usize) -> bool {
+        self.query[at..self.end]
+            .chars()
+            .nth(1)
+            .is_none_or(char::is_whitespace)
+    }
+
+    fn parentheses_at(&self, at: usize) -> Option<Parentheses> {
+        let found = self.parentheses.binary_search_by_key(&at, |pair| pair.open);
+        Some(self.parentheses[found.ok()?]).filter(|pair| pair.close < self.end)
+    }
+
+    fn is_unbroken(&self, at: usize) -> bool {
+        let next = self.unbroken.partition_point(|range| range.end <= at);
+        self.unbroken
+            .get(next)
+            .is_some_and(|range| range.start <= at)
+    }
+}
+
+/// As with `--filter`, several values of one field mean any of them.
+fn join_values_of_one_field(nodes: &mut Vec<Node<'_>>) {
+    let mut joined: Vec<Vec<FieldFilter>> = Vec::new();
+    nodes.retain_mut(|node| match node {
+        Node::Field(filters) if filters[0].comparison == Comparison::Equal => {
+            match joined
+                .iter_mut()
+                .find(|others| others[0].field == filters[0].field)
+            {
+                Some(others) => others.append(filters),
+                None => joined.push(std::mem::take(filters)),
+            }
+            false
+        }
+        _ => true,
+    });
+    nodes.extend(joined.into_iter().map(Node::Field));
+}
+
+/// The pairs outside quotes that hold more than one part, by where they open.
+fn parentheses(query: &str) -> Vec<Parentheses> {
+    let (mut open, mut pairs): (Vec<Parentheses>, Vec<_>) = Default::default();
+    let (last_quote, mut is_quoted) = (query.rfind('"').unwrap_or(0), false);
+    for (at, character) in query.char_indices() {
+        if character == '"' {
+            is_quoted = !is_quoted && at < last_quote;
+        } else if is_quoted {
+            continue;
+        } else if OPENERS.contains(&character) {
+            open.push(Parentheses {
+                open: at,
+                close: at,
+                has_or: false,
+                has_space: false,
+            });
+        } else if CLOSERS.contains(&character)
+            && let Some(pair) = open.pop()
+        {
+            if pair.has_space && open.len() < MAX_DEPTH {
+                pairs.push(Parentheses { close: at, ..pair });
+            }
+            if let Some(outer) = open.last_mut() {
+                outer.has_or |= pair.has_or;
+                outer.has_space |= pair.has_space;
+            }
+        } else if let Some(inner) = open.last_mut().filter(|_| character.is_whitespace()) {
+            let next = &query[at + character.len_utf8()..];
+            let after_or = next.strip_prefix("OR").or(next.strip_prefix("ＯＲ"));
+            inner.has_or |= after_or.is_some_and(|rest| rest.starts_with(char::is_whitespace));
+            inner.has_space = true;
+        }
+    }
+    pairs.sort_unstable_by_key(|pair| pair.open);
+    pairs
 }
 
 #[cfg(test)]
 mod tests {
+    /// The tree, with each word bare and each quoted text in brackets.
     fn read(query: &str) -> String {
-        let show = |clause: &super::Clause<'_>| {
-            format!(
-                "{}{}({})",
-                ["", "not "][usize::from(clause.is_excluded)],
-                ["word", "quote"][usize::from(clause.is_quoted)],
-                clause.text
-            )
-        };
-        super::clauses(query, true, &[])
-            .iter()
-            .map(show)
-            .collect::<Vec<_>>()
-            .join(" ")
+        use super::{Form, Node, Scope};
+        fn show(node: &Node<'_>) -> String {
+            let Node::Text(text) = node else {
+                let children: Vec<String> = node.children().map(show).collect();
+                let printed = node.to_string();
+                return format!(
+                    "{}<{}>",
+                    printed.split('(').next().unwrap(),
+                    children.join(" ")
+                );
+            };
+            let scope = if text.scope == Scope::Title { "@" } else { "" };
+            match text.form {
+                Form::Quoted => format!("{scope}[{}]", text.text),
+                _ => format!("{scope}{}", text.text),
+            }
+        }
+        show(&super::parse(query, true, &Default::default(), &[]))
     }
 
     #[test]
-    fn quotes_and_dashes_are_syntax() {
-        assert_eq!(
-            read("猫\u{3000}\"a b\" -狗 -\"c d\""),
-            "word(猫) quote(a b) not word(狗) not quote(c d)"
-        );
-        assert_eq!(read("关于\"北京\"-的"), "word(关于) quote(北京) word(-的)");
+    fn operators_are_read_as_an_input_method_types_them() {
+        for (query, tree) in [
+            (
+                "猫\u{3000}\"a b\" -狗 -\"c d\"",
+                "group<猫 [a b] not<狗> not<[c d]>>",
+            ),
+            ("关于\"北京\"-的", "group<关于 [北京] -的>"),
+            (
+                "“暴雨 预警” －「台风」 －雷",
+                "group<[暴雨 预警] not<[台风]> not<雷>>",
+            ),
+            ("甲 乙 OR 丙 ＯＲ 丁 戊", "group<甲 or<乙 丙 丁> 戊>"),
+            ("（甲 OR “乙”）价格", "group<or<甲 [乙]> 价格>"),
+            ("买((甲 乙) OR -丙)", "group<买 or<group<甲 乙> not<丙>>>"),
+            ("-(甲 OR 乙)", "not<or<甲 乙>>"),
+            (
+                "Title：猫 -title:“狗” title:(a OR \"b\")",
+                "group<@猫 not<@[狗]> or<@a @[b]>>",
+            ),
+            ("(\"a)\" b)", "group<[a)] b>"),
+        ] {
+            assert_eq!(read(query), tree);
+        }
     }
 
     #[test]
     fn anything_else_is_text() {
-        assert_eq!(
-            read("27\" e-mail - --all"),
-            "word(27\") word(e-mail) word(-) word(--all)"
-        );
-        assert_eq!(read("\"未完"), "word(\"未完)");
-        assert_eq!(read(" \t"), "");
+        for query in [
+            "27\" e-mail - --all －－ －",
+            "\"未完 “未完",
+            "公司说“末位淘汰制度”要开除我，合法吗 说：“好” “好”吗",
+            "OR 甲 or 乙 OR",
+            "f(a b) (c d)e (-5) 劳动法（试行） :) (",
+            "title: title subtitle:猫 http://a",
+        ] {
+            assert_eq!(read(query), format!("group<{query}>"));
+        }
+        assert_eq!(read(" \t"), "group<>");
+    }
+
+    #[test]
+    fn nesting_is_bounded() {
+        let deep = format!("{}a OR b{}", "-(c ".repeat(50_000), ")".repeat(50_000));
+        assert_eq!(read(&deep).matches("group<").count(), super::MAX_DEPTH);
     }
 }

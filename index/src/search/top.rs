@@ -105,7 +105,7 @@ impl<'a> Top<'a> {
     /// Takes documents with their final scores.
     pub fn offer(&mut self, filter: &Filter<'a, '_>, docs: &[u32], scores: &[f32]) -> Decoded<()> {
         let scored = docs.iter().copied().zip(scores.iter().copied());
-        if filter.required.is_empty() && filter.excluded.is_empty() {
+        if filter.is_settled() {
             for (doc, score) in scored {
                 if score >= self.floor
                     && let Some(hit) = self.contender(filter, doc, score)

@@ -103,18 +103,6 @@ pub(crate) struct Dictionary<'a> {
 }
 
 impl IndexSegment {
-    pub fn list(&self, term: Term<'_>) -> Decoded<Option<List<'_>>> {
-        self.dictionary(Part::Main).list(term)
-    }
-
-    pub fn lists<'a>(
-        &'a self,
-        terms: &[Term<'_>],
-        lists: &mut Vec<Option<List<'a>>>,
-    ) -> Decoded<()> {
-        self.dictionary(Part::Main).lists(terms, lists)
-    }
-
     #[inline(always)]
     pub fn dictionary(&self, part: Part) -> Dictionary<'_> {
         Dictionary {
@@ -334,9 +322,9 @@ impl<'a> Dictionary<'a> {
             .transpose()
     }
 
-    /// The lists of all words that contain a fragment. Words are stored whole and together so that
+    /// All words that contain a fragment, with their lists. Words are stored whole and together so that
     /// one vectorised scan finds the few blocks worth decoding.
-    pub fn words_containing(&self, fragment: &[u8]) -> Decoded<Vec<List<'a>>> {
+    pub fn words_containing(&self, fragment: &[u8]) -> Decoded<Vec<(&'a [u8], List<'a>)>> {
         let words = self.segment.section(self.sections.word_blocks)?;
         let finder = memchr::memmem::Finder::new(fragment);
         let (mut lists, mut done) = (Vec::new(), 0);
@@ -349,8 +337,10 @@ impl<'a> Dictionary<'a> {
             ensure(after > 0 && end > at, "the dictionary is out of order")?;
             let mut block = self.word_block(after - 1)?;
             while let Some((term, extent)) = block.next()? {
-                if matches!(term, Term::Word(word) if finder.find(word).is_some()) {
-                    lists.push(self.segment.list_at(extent)?);
+                if let Term::Word(word) = term
+                    && finder.find(word).is_some()
+                {
+                    lists.push((word, self.segment.list_at(extent)?));
                 }
             }
             done = end as usize;

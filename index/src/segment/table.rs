@@ -178,6 +178,25 @@ impl Lengths<'_> {
             None => outside(),
         }
     }
+
+    /// The documents whose title has so many tokens.
+    pub fn with_title_length(&self, length: u32) -> Vec<u32> {
+        const ROWS: usize = 32;
+        let is_wanted = |row: &[u8; 8]| (u64::from_le_bytes(*row) >> 32) as u32 == length;
+        let mut docs = Vec::new();
+        for (first, rows) in (self.first..).step_by(ROWS).zip(self.rows.chunks(ROWS)) {
+            // With no early way out, this vectorises.
+            if rows.iter().fold(false, |any, row| any | is_wanted(row)) {
+                docs.extend(
+                    (first..)
+                        .zip(rows)
+                        .filter(|(_, row)| is_wanted(row))
+                        .map(|(doc, _)| doc),
+                );
+            }
+        }
+        docs
+    }
 }
 
 /// Apart, so that the usual case is a predicted branch and one load.
@@ -232,6 +251,10 @@ impl IndexSegment {
         }
         let number = self.number(Section::SourceNumbers, doc)?;
         as_text(self.string(Section::SourceNameEnds, Section::SourceNames, number)?)
+    }
+
+    pub fn has_rests(&self) -> bool {
+        self.section_len(Section::RestDocuments) > 0
     }
 
     pub fn has_rest(&self, doc: u32) -> Decoded<bool> {

@@ -95,7 +95,7 @@ impl State {
 
 impl IndexWriter {
     /// Starts a new index in a new or empty directory. If the directory holds an index, that one
-    /// stays whole and searchable until the commit replaces it.
+    /// stays whole and searchable until the commit replaces it, and hands on its search defaults.
     pub fn create(
         dir: impl AsRef<Path>,
         analyzer: Arc<dyn Analyzer>,
@@ -104,9 +104,11 @@ impl IndexWriter {
         let shards = options.checked_shards()?;
         let directory = LockedDirectory::acquire(dir.as_ref(), options)?;
         let record = AnalyzerRecord::of(&*analyzer).write(&directory.path)?;
+        let replaced = Manifest::read(&directory.path);
         let manifest = Manifest {
             format: FORMAT,
             first_format: FORMAT,
+            defaults: replaced.map(|old| old.defaults).unwrap_or_default(),
             analyzer: record,
             inputs: None,
             stored: options.store,
@@ -303,6 +305,12 @@ impl IndexWriter {
         self.sequence += 1;
         let shard = self.state.manifest.shard_of(id);
         self.state.revision.delete(shard, id, self.sequence)
+    }
+
+    /// The search options that the commit will store, to change. [`Index::search_options`] starts
+    /// from them.
+    pub fn configure(&mut self) -> &mut crate::SearchDefaults {
+        &mut self.state.manifest.defaults
     }
 
     /// Makes the commit merge each shard into as few segments as `memory` allows, without their

@@ -220,7 +220,11 @@ fn check_one_search(random: &mut Rng, index: &Index, model: &Model, texts: &[Doc
             .unwrap(),
         0,
     );
-    options.all = random.u8(..4) == 0;
+    options.matching = if random.u8(..4) == 0 {
+        zici_index::Match::All
+    } else {
+        zici_index::Match::Any
+    };
     if random.u8(..10) == 0 {
         options.weights.title = 0.0;
     }

@@ -43,13 +43,13 @@ fn answers(index: &Index) -> String {
     ];
     let lines = queries.map(|(mode, query)| {
         let mut options = SearchOptions::default();
-        (options.mode, options.limit) = (mode, 4);
+        (options.mode, options.limit, options.explain) = (mode, 4, true);
         let hits = index.search(query, &options).unwrap().hits;
         let hits = hits.iter().map(|hit| {
             format!(
                 " {} {:.3} {:?}",
                 hit.id,
-                hit.score,
+                sum_of_terms(hit),
                 hit.details.as_ref().unwrap().matches.first()
             )
         });

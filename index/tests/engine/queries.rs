@@ -83,18 +83,12 @@ fn quotes_and_exclusions_equal_a_scan() {
     }
 }
 
-fn small(texts: &[&str]) -> (Index, tempfile::TempDir) {
-    let docs: Vec<Doc> = texts
-        .iter()
-        .enumerate()
-        .map(|(id, text)| Doc::new(&id.to_string(), text))
-        .collect();
-    build("hybrid", &docs, &WriteOptions::default())
-}
-
 #[test]
 fn an_excluded_word_is_a_whole_word_with_its_symbols() {
-    let (index, _dir) = small(&["招聘 Java", "招聘 JavaScript", "招聘 C++", "招聘 C 语言"]);
+    let (index, _dir) = small(
+        "hybrid",
+        &["招聘 Java", "招聘 JavaScript", "招聘 C++", "招聘 C 语言"],
+    );
     assert_eq!(ids(&index, "招聘 -java", Mode::Syntax), ["1", "2", "3"]);
     assert_eq!(ids(&index, "招聘 -C++", Mode::Syntax), ["0", "1", "3"]);
     assert_eq!(ids(&index, "-java", Mode::Syntax), [""; 0]);
@@ -103,9 +97,9 @@ fn an_excluded_word_is_a_whole_word_with_its_symbols() {
 
 #[test]
 fn all_requires_each_word_unbroken() {
-    let (index, _dir) = small(&["纯棉T恤衫", "T字路口，体恤，纯棉", "纯色棉T恤"]);
+    let (index, _dir) = small("hybrid", &["纯棉T恤衫", "T字路口，体恤，纯棉", "纯色棉T恤"]);
     let mut options = asking(Mode::Syntax, 0);
-    options.all = true;
+    options.matching = zici_index::Match::All;
     assert_eq!(
         hits(&index, "t恤 纯棉 ！", &options)
             .iter()
@@ -117,7 +111,7 @@ fn all_requires_each_word_unbroken() {
 
 #[test]
 fn single_characters_are_marked_only_when_nothing_better_matched() {
-    let (index, _dir) = small(&["小的知識產權的权", "权力"]);
+    let (index, _dir) = small("hybrid", &["小的知識產權的权", "权力"]);
     let hits = index
         .search("知识产权", &SearchOptions::default())
         .unwrap()
@@ -131,7 +125,7 @@ fn single_characters_are_marked_only_when_nothing_better_matched() {
 
 #[test]
 fn a_verdict_names_what_kept_a_document_out() {
-    let (index, _dir) = small(&["北京，京城有猫", "北京城", "上海"]);
+    let (index, _dir) = small("hybrid", &["北京，京城有猫", "北京城", "上海"]);
     let verdict = |query, id| {
         index
             .explain_id(query, &SearchOptions::default(), id)

@@ -165,6 +165,13 @@ pub fn build(analyzer: &str, docs: &[Doc], options: &WriteOptions) -> (Index, Te
     (Index::open(&dir).unwrap(), dir)
 }
 
+/// An index of the texts, whose ids count from 0.
+pub fn small(analyzer: &str, texts: &[&str]) -> (Index, TempDir) {
+    let numbered = |(id, text): (u32, &&str)| Doc::new(&id.to_string(), text);
+    let docs: Vec<Doc> = (0..).zip(texts).map(numbered).collect();
+    build(analyzer, &docs, &WriteOptions::default())
+}
+
 pub fn asking(mode: Mode, limit: usize) -> SearchOptions {
     let mut options = SearchOptions::default();
     (options.mode, options.limit, options.snippets) = (mode, limit, false);
@@ -179,6 +186,14 @@ pub fn hits(index: &Index, query: &str, options: &SearchOptions) -> Vec<(String,
         .into_iter()
         .map(|hit| (hit.id, hit.score))
         .collect()
+}
+
+/// A hit's score without what a known item gains.
+pub fn sum_of_terms(hit: &zici_index::Hit) -> f32 {
+    let parts = hit.explanation.iter().flatten();
+    parts
+        .filter(|part| part.note.is_none())
+        .fold(0.0, |sum, part| sum + part.score)
 }
 
 /// Every hit's id, sorted.

@@ -23,6 +23,7 @@ struct DocumentPage<'a> {
     name: &'a str,
     title: Vec<Piece<'a>>,
     text: Vec<Piece<'a>>,
+    rest: Option<Vec<Piece<'a>>>,
     url: &'a str,
     web: Option<WebLink>,
     back: String,
@@ -41,16 +42,24 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
         .ok_or_else(|| Problem::NoSuchDocument(id.to_owned()))?;
     let details = matches_in(&index, id, &Search::read(frame.params, &index)?)?;
 
-    let parts = document.text.len().div_ceil(PART_BYTES).max(1);
-    let part_of_first_match = details
-        .matches
-        .first()
-        .map_or(0, |first| first.0 / PART_BYTES)
-        + 1;
+    // The rest follows the text, in the same run of parts.
+    let rest_start = document.text.len();
+    let parts = (rest_start + document.rest.len())
+        .div_ceil(PART_BYTES)
+        .max(1);
+    let first_match = match details.snippet_in_rest {
+        true => details
+            .rest_matches
+            .first()
+            .map(|first| rest_start + first.0),
+        false => details.matches.first().map(|first| first.0),
+    };
+    let part_of_first_match = first_match.unwrap_or(0) / PART_BYTES + 1;
     let part = frame
         .params
         .number("part", 1..=parts)?
         .unwrap_or(part_of_first_match);
+    let rest_range = part_range(&document.rest, rest_start, part);
     let link = |part: usize| frame.same_link(&[("part", &part.to_string())]);
     let (name, name_matches) = match document.title.trim() {
         "" => (id, &[][..]),
@@ -64,8 +73,10 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
         text: marks::pieces_within(
             &document.text,
             &details.matches,
-            part_range(&document.text, part),
+            part_range(&document.text, 0, part),
         ),
+        rest: (!rest_range.is_empty())
+            .then(|| marks::pieces_within(&document.rest, &details.rest_matches, rest_range)),
         url: &document.url,
         web: WebLink::new(&document.url),
         back: frame.search_link("/", &[]),
@@ -85,10 +96,11 @@ fn matches_in(index: &Index, id: &str, search: &Search<'_>) -> Result<Details, I
     Ok(hits[0].details.take().unwrap_or_default())
 }
 
-/// Parts count from 1, and meet at character boundaries.
-fn part_range(text: &str, part: usize) -> Range<usize> {
+/// The share that a part has of a text which starts at `start` of the whole. Parts count from 1, and
+/// meet at character boundaries.
+fn part_range(text: &str, start: usize, part: usize) -> Range<usize> {
     let boundary = |at: usize| {
-        (at..text.len())
+        (at.saturating_sub(start)..text.len())
             .find(|&at| text.is_char_boundary(at))
             .unwrap_or(text.len())
     };

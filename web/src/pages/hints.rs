@@ -1,6 +1,6 @@
 //! What to try when a search finds nothing. Only searches that do find something are offered.
 
-use zici_index::Mode;
+use zici_index::{Index, Match, Mode, QueryOutline};
 
 use super::Frame;
 use crate::problem::Problem;
@@ -11,6 +11,8 @@ const MAX_TERMS_SHOWN: usize = 24;
 
 pub(super) struct Hints {
     pub is_index_empty: bool,
+    /// The condition after which no document was left.
+    pub removed_by: Option<String>,
     /// Links to other searches, with their labels.
     pub offers: Vec<(String, &'static str)>,
     /// The query's terms that no document has.
@@ -29,12 +31,17 @@ impl Hints {
         let index = collection.index()?;
         let mut explaining = search.bare(1).options;
         explaining.explain = true;
-        let explanation = index.search(search.query, &explaining)?.explanation;
-        let terms = explanation.map_or_else(Vec::new, |explanation| explanation.terms);
-        let unknown = terms.iter().filter(|term| term.documents == 0);
+        let results = index.search(search.query, &explaining)?;
+        let terms = results
+            .explanation
+            .map_or_else(Vec::new, |explanation| explanation.terms);
+        let unknown = terms
+            .iter()
+            .filter(|term| term.documents + term.rest_documents == 0);
         Ok(Self {
+            removed_by: results.removed_by,
             is_index_empty: index.stats().documents == 0,
-            offers: offers(frame, collection, search),
+            offers: offers(frame, collection, &index, search),
             unknown_terms: unknown
                 .take(MAX_TERMS_SHOWN)
                 .map(|term| term.term.clone())
@@ -48,19 +55,22 @@ impl Hints {
 fn offers(
     frame: &Frame<'_>,
     collection: &Collection,
+    index: &Index,
     search: &Search<'_>,
 ) -> Vec<(String, &'static str)> {
-    let finds = |query: &str, mode, all| {
+    let finds = |query: &str, mode, matching| {
         let mut other = Search {
             query,
             ..search.clone()
         };
         other.options.offset = 0;
         other.options.mode = mode;
-        other.options.all = all;
+        other.options.matching = matching;
         collection.count(&other, 1).is_ok_and(|hits| hits > 0)
     };
-    if search.options.offset > 0 && finds(search.query, search.options.mode, search.options.all) {
+    if search.options.offset > 0
+        && finds(search.query, search.options.mode, search.options.matching)
+    {
         let label = frame.say(
             "结果没有这么多页，回到第一页",
             "The hits end before this page: go to the first",
@@ -69,13 +79,10 @@ fn offers(
     }
 
     let mut offers = Vec::new();
-    let unquoted = search.query.replace('"', " ");
-    let words: Vec<&str> = unquoted
-        .split_whitespace()
-        .map(|word| word.trim_start_matches('-'))
-        .collect();
-    let words = words.join(" ");
-    if finds(&words, Mode::Syntax, false) {
+    let words = QueryOutline::of(index, search.query, search.options.mode)
+        .words
+        .join(" ");
+    if finds(&words, Mode::Syntax, Match::Any) {
         let label = if search.is_exact() {
             frame.say(
                 "关闭精确匹配，查看相关结果",
@@ -95,7 +102,7 @@ fn offers(
             label,
         ));
     }
-    if !search.is_exact() && finds(search.query, Mode::Exact, false) {
+    if !search.is_exact() && finds(search.query, Mode::Exact, Match::Any) {
         let label = frame.say(
             "原文中有这段文字，改用精确匹配",
             "The text does occur: search with exact match",

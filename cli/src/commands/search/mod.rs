@@ -30,6 +30,7 @@ use crate::writing::{self, IngestArgs};
   zici search notes.index 知识产权保护                 the ten best hits
   zici search notes.index '专利 "实用新型" -外观'      quoted text must occur, a -word must not
   zici search notes.index --exact 'C++' -k 0           everything that Ctrl+F would find
+  zici search notes.index --regex '第\d+条'            a regular expression
   zici search news.index 电池 --filter date=2024 --sort date:desc --facet source --total
   zici search notes/ 专利                              files: builds a temporary index
   zici search big --queries queries.jsonl -k 100 --trec > run.txt"#
@@ -102,16 +103,29 @@ impl Serialize for Streamed<'_> {
     }
 }
 
-fn no_hits(query: &str, options: &SearchOptions) -> &'static str {
-    if options.offset > 0 {
+fn no_hits(query: &str, options: &SearchOptions, removed_by: Option<&str>) -> String {
+    let plain = if let Some(condition) = removed_by {
+        let is_filter = options
+            .filters
+            .iter()
+            .any(|filter| condition.starts_with(&filter.to_string()));
+        let advice = if is_filter {
+            "; --facet NAME lists a field's values"
+        } else {
+            ""
+        };
+        return format!(
+            "no hits; none is left after the condition {}{advice}",
+            output::printable(condition)
+        );
+    } else if options.offset > 0 {
         "no hits after --offset"
-    } else if !options.filters.is_empty() {
-        "no hits that pass the filters; --facet NAME lists a field's values"
-    } else if options.mode == Mode::Exact || options.browses(query) {
+    } else if !matches!(options.mode, Mode::Syntax | Mode::Words) || options.browses(query) {
         "no hits"
     } else {
         "no hits; --exact also finds punctuation and parts of words"
-    }
+    };
+    plain.into()
 }
 
 /// Words that the shell split are one query again.
@@ -155,14 +169,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         explanation.matched
     } else {
         index.stream(&query, &options, |results| {
-            let is_found = results.hits.len() > 0;
+            let (is_found, removed_by) = (results.hits.len() > 0, results.removed_by.clone());
             if args.json {
                 out.json(&results.map_hits(|hits| Streamed(RefCell::new(hits))))?;
             } else {
                 print::results(&mut out, results, |out, hit| Ok(print::hit(out, &hit?)?))?;
             }
             if !is_found && !args.json {
-                output::note(no_hits(&query, &options));
+                output::note(no_hits(&query, &options, removed_by.as_deref()));
             }
             anyhow::Ok(is_found)
         })?

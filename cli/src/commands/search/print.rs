@@ -89,8 +89,9 @@ fn marked(text: &str, matches: &[(usize, usize)]) -> String {
 fn query_explanation(out: &mut Stdout, explanation: &QueryExplanation) -> io::Result<()> {
     writeln!(
         out,
-        "analyzer {}\n  weight documents  term",
-        printable(&explanation.analyzer)
+        "analyzer {}\nquery {}\n  weight documents  term",
+        printable(&explanation.analyzer),
+        printable(&explanation.tree)
     )?;
     for term in &explanation.terms {
         writeln!(
@@ -114,7 +115,8 @@ fn query_explanation(out: &mut Stdout, explanation: &QueryExplanation) -> io::Re
 
 fn term_scores(out: &mut Stdout, terms: &[TermScore]) -> io::Result<()> {
     terms.iter().try_for_each(|term| {
-        let counts = format!("{} in text, {} in title", term.count, term.title_count);
+        let counts = || format!("{} in text, {} in title", term.count, term.title_count);
+        let counts = term.note.map_or_else(counts, str::to_owned);
         writeln!(
             out,
             "    {:8.4}  {}  {}",

@@ -73,6 +73,7 @@ impl<'a> Scope<'a> {
             (self.collect_segment(number, top, &mut collectors)).blame(&segment.path)?;
         }
 
+        self.query.check()?;
         let mut hits = sorted.map_or_else(|| top.into_sorted(), Sorted::into_hits);
         hits.drain(..options.offset.min(hits.len()));
         let facets = facets
