@@ -1,11 +1,12 @@
 //! The document: what readers yield, and what an index takes and gives back.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::{Fields, Value};
+use crate::{FieldKind, Fields, Value};
 
 /// One unit of search: a file, a record or a page. It borrows where it can, and absent parts are
 /// empty.
@@ -142,7 +143,21 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// What people are shown as JSON, and what reads back as this document.
+    /// The JSON that reads back as this document: the parts that it has, and its fields' kinds.
+    pub fn export(&self) -> impl Serialize {
+        let kinds = self.fields.iter().map(|(name, value)| (name, value.kind()));
+        Export {
+            id: &self.id,
+            title: &self.title,
+            url: &self.url,
+            text: &self.text,
+            rest: &self.rest,
+            fields: &self.fields,
+            kinds: kinds.collect(),
+        }
+    }
+
+    /// What people are shown as JSON.
     pub fn record(&self) -> Record<'_> {
         Record {
             id: &self.id,
@@ -167,6 +182,22 @@ pub struct Record<'a> {
     #[serde(skip_serializing_if = "Fields::is_empty")]
     #[serde(serialize_with = "Fields::serialize_plain")]
     fields: &'a Fields<'a>,
+}
+
+#[derive(Serialize)]
+struct Export<'a> {
+    id: &'a str,
+    title: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    url: &'a str,
+    text: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    rest: &'a str,
+    #[serde(skip_serializing_if = "Fields::is_empty")]
+    #[serde(serialize_with = "Fields::serialize_plain")]
+    fields: &'a Fields<'a>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    kinds: BTreeMap<&'a str, FieldKind>,
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
+use zici_base::Declaration;
 use zici_corpora::{Corpus, Document, Format, ReadOptions, Triage};
 
 use crate::output;
@@ -37,9 +38,24 @@ pub struct InputArgs {
     /// The field or column with a record's URL [default: url, 网址]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     url_field: Option<String>,
-    /// The field or column with a record's text [default: text, content, body, 正文, 内容]
+    /// The field or column with a record's text; implies --no-rest for records. May be repeated [default: text, content, body, 正文, 内容]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
-    text_field: Option<String>,
+    text_field: Vec<String>,
+    /// A field or column that holds HTML, to be de-noised as a page is. May be repeated
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    html_field: Vec<String>,
+    /// Keep a field to filter, sort and count by: a keyword (the default), number or date. May be repeated
+    #[arg(long, value_name = "NAME[:KIND]", help_heading = "Input")]
+    field: Vec<Declaration>,
+    /// Keep every other field too, as the kind that its first 1,000 values show
+    #[arg(long, help_heading = "Input")]
+    all_fields: bool,
+    /// Keep only titles and text, not a page's other text or a record's other values
+    #[arg(long, help_heading = "Input")]
+    no_rest: bool,
+    /// Keep those even with --text-field, or in an index that 0.1.0 built
+    #[arg(long, conflicts_with = "no_rest", help_heading = "Input")]
+    rest: bool,
 }
 
 impl InputArgs {
@@ -55,6 +71,11 @@ impl InputArgs {
         options.title_field = self.title_field.clone();
         options.url_field = self.url_field.clone();
         options.text_field = self.text_field.clone();
+        options.html_field = self.html_field.clone();
+        options.fields = self.field.clone();
+        options.all_fields = self.all_fields;
+        options.no_rest = self.no_rest;
+        options.rest = self.rest;
         options
     }
 }
@@ -66,7 +87,8 @@ pub fn for_each_document(
     strict: bool,
     mut visit: impl FnMut(Document<'_>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let corpus = Corpus::open(paths, &args.options())?;
+    let options = args.options();
+    let corpus = Corpus::open(paths, &options)?;
     // Results that scroll by on the terminal are progress enough, and would tear the bar.
     let progress =
         (!io::stdout().is_terminal()).then(|| Progress::bytes("reading", corpus.total_bytes()));
@@ -80,6 +102,8 @@ pub fn for_each_document(
         outcome?;
     }
     triage.require_documents()?;
+    triage.conclude(&options);
+    triage.take_warnings().iter().for_each(output::warn);
     if triage.skipped() > 0 {
         let (read, skipped) = (triage.documents(), triage.skipped());
         output::note(format_args!("{read} read, {skipped} skipped"));

@@ -98,6 +98,14 @@ impl Observer for Terminal {
     }
 }
 
+/// Prints what a build or an addition did, after its notes on the input.
+pub fn print_report(json: bool, report: &Report, plain: impl Display) -> anyhow::Result<Outcome> {
+    for note in &report.notes {
+        output::note(format_args!("note: {note}"));
+    }
+    print_result(json, report, plain)
+}
+
 /// Prints a command's one result, as JSON or as a sentence.
 pub fn print_result(
     json: bool,

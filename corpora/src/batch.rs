@@ -45,6 +45,11 @@ impl Batch {
         self.parts.iter().map(Part::len).sum()
     }
 
+    /// Has the values of every column looked at for their kind, except those that are `settled`.
+    pub(crate) fn sample_all_but<'a>(&mut self, settled: impl Iterator<Item = &'a str>) {
+        Arc::make_mut(&mut self.settings).settled = Some(settled.map(str::to_owned).collect());
+    }
+
     /// Decodes and parses the batch, passing each result to `visit` in input order.
     pub fn read(self, visit: &mut dyn FnMut(Item<'_>)) {
         for part in self.parts {

@@ -7,13 +7,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use zici_base::{Cancel, Schema};
+
 use crate::batch::{Batch, Part};
 use crate::buffer::{CHUNK_BYTES, Pool};
 use crate::formats::{Settings, Splitter};
 use crate::report::{Cause, Origin};
 use crate::stream::{Counted, Reader, Stream};
 use crate::walk::Content;
-use crate::{Listed, LocalDisk, ReadError, ReadOptions, Reading, Readings, Rules, Skip, list};
+use crate::{
+    Columns, Item, Listed, LocalDisk, ReadError, ReadOptions, Reading, Readings, Rules, Skip,
+    keep_fields, list,
+};
 
 /// What a part costs beyond its bytes, so that a batch of tiny or skipped files ends too.
 const PART_OVERHEAD_BYTES: usize = 256;
@@ -28,6 +33,8 @@ pub struct Corpus {
     current: Option<Splitter>,
     /// Those of the current file.
     settings: Option<Arc<Settings>>,
+    /// Whether files that hold no records are passed over.
+    wants_only_columns: bool,
     pool: Pool,
     total_bytes: Option<u64>,
     /// How many input bytes have been read or passed over.
@@ -46,7 +53,9 @@ impl Corpus {
             &Readings::default(),
             &Reading::new(paths, options, &[], &LocalDisk),
         )?;
-        Ok(Self::of(list(paths, &rules, &LocalDisk)?))
+        let mut listing = list(paths, &rules, &LocalDisk)?;
+        keep_fields(&mut listing, &mut Schema::default(), &Cancel::default())?;
+        Ok(Self::of(listing))
     }
 
     /// Reads the bytes of one file from elsewhere, as if it were called `name` and had the
@@ -83,6 +92,7 @@ impl Corpus {
             stream: None,
             current: None,
             settings: None,
+            wants_only_columns: false,
             pool: Pool::default(),
             position: Arc::default(),
             file_end: 0,
@@ -94,6 +104,21 @@ impl Corpus {
     /// it is a pipe.
     pub fn total_bytes(&self) -> Option<u64> {
         self.total_bytes
+    }
+
+    /// Reads every record, only to add what it shows to `columns`.
+    pub fn survey(mut self, columns: &mut Columns, cancel: &Cancel) -> Result<(), ReadError> {
+        self.wants_only_columns = true;
+        for mut batch in self {
+            cancel.check()?;
+            batch.sample_all_but(columns.settled());
+            batch.read(&mut |item| {
+                if let Item::Columns(later) = item {
+                    columns.append(later);
+                }
+            });
+        }
+        Ok(())
     }
 
     /// A batch is read with one set of settings, so only its first part may change them.
@@ -123,6 +148,7 @@ impl Corpus {
                     Ok((self.stream.take()).unwrap_or_else(|| (Box::new(std::io::stdin()), 1)))
                 }
                 Content::Stream(Some(pipe)) => open(pipe),
+                Content::Spooled(dir) => open(dir.path().join(Content::SPOOLED_NAME)),
                 Content::File { path, bytes } => {
                     self.file_end = self.file_end.max(position) + bytes;
                     open(path)
@@ -137,6 +163,7 @@ impl Corpus {
                 Splitter::new(stream, &origin, first_line, settings)
             });
             match splitter {
+                Ok(splitter) if self.wants_only_columns && !splitter.has_columns() => {}
                 Ok(splitter) => self.current = Some(splitter),
                 Err(cause) => return Some(Part::Skipped(Skip::new(&origin, None, cause))),
             }

@@ -38,6 +38,12 @@ pub enum ReadError {
     /// A bad record or unreadable file, to a strict [`Triage`](crate::Triage).
     #[error("{0}")]
     Strict(crate::Skip),
+    /// A field cannot be kept.
+    #[error(transparent)]
+    Field(#[from] zici_base::FieldError),
+    /// The work was asked to stop.
+    #[error(transparent)]
+    Cancelled(#[from] zici_base::Cancelled),
     /// The input held no document. The text says what was found instead.
     #[error("no documents were read: {0}")]
     NothingRead(String),

@@ -1,6 +1,6 @@
 //! What reading yields.
 
-use crate::{Document, Skip, Warning};
+use crate::{Columns, Document, Skip, Warning};
 
 /// One result of reading.
 #[derive(Clone, Debug)]
@@ -11,6 +11,8 @@ pub enum Item<'a> {
     Skipped(Skip),
     /// Something was read, but with a loss.
     Warning(Warning),
+    /// The columns of the records before it, and what became of them.
+    Columns(Columns),
 }
 
 impl Item<'_> {
@@ -20,6 +22,7 @@ impl Item<'_> {
             Self::Document(document) => Item::Document(document.into_owned()),
             Self::Skipped(skip) => Item::Skipped(skip),
             Self::Warning(warning) => Item::Warning(warning),
+            Self::Columns(columns) => Item::Columns(columns),
         }
     }
 }

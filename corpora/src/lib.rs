@@ -27,12 +27,14 @@ mod batch;
 mod buffer;
 #[doc(hidden)]
 pub mod cluster;
+mod columns;
 mod corpus;
 mod error;
 mod file_system;
 mod formats;
 mod html;
 mod item;
+mod keeping;
 mod options;
 mod readings;
 mod report;
@@ -46,11 +48,13 @@ mod walk;
 use zici_decode as decode;
 
 pub use batch::Batch;
+pub use columns::Columns;
 pub use corpus::Corpus;
 pub use error::ReadError;
 pub use file_system::{Child, FileKind, FileSystem, LocalDisk};
 pub use html::{HtmlMode, Link, Page, PageError, parse_page};
 pub use item::Item;
+pub use keeping::keep_fields;
 pub use options::{Duplicates, Format, ReadOptions};
 pub use readings::{Reading, Readings};
 pub use report::{Evidence, Skip, Warning};

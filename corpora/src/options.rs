@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use zici_base::Declaration;
 
 use crate::ReadError;
 
@@ -21,20 +22,39 @@ pub struct ReadOptions {
     pub title_field: Option<String>,
     /// The field or column that holds a record's URL.
     pub url_field: Option<String>,
-    /// The field or column that holds a record's text.
-    pub text_field: Option<String>,
+    /// The fields or columns that, joined by blank lines, are a record's text.
+    pub text_field: Vec<String>,
+    /// The fields or columns that hold HTML, which is de-noised as a page is.
+    pub html_field: Vec<String>,
+    /// The fields or columns to keep as typed fields.
+    pub fields: Vec<Declaration>,
+    /// Keeps every other field too, as the kind that its first values show.
+    pub all_fields: bool,
+    /// Keeps no [`rest`](crate::Document::rest).
+    pub no_rest: bool,
+    /// Keeps the rest where it otherwise would not be: with `text_field`, or `no_rest`.
+    pub rest: bool,
     /// Makes each line of a text file a document.
     pub lines: bool,
     /// Patterns that files found in directories must match. One that starts with `!` excludes.
     pub glob: Vec<String>,
-    /// Keeps no [`rest`](crate::Document::rest).
-    pub no_rest: bool,
     /// Reads through links that lead out of the given paths.
     pub follow: bool,
     /// What an index does with records whose ids clash; by default it keeps them all.
     pub duplicates: Option<Duplicates>,
     /// Keeps all the visible text of a web page, not only its main text.
     pub all_text: bool,
+}
+
+impl ReadOptions {
+    pub(crate) fn keeps_rest(&self) -> bool {
+        self.rest || !self.no_rest
+    }
+
+    /// Whoever names the text means to leave the other columns out.
+    pub(crate) fn keeps_record_rest(&self) -> bool {
+        self.rest || (!self.no_rest && self.text_field.is_empty())
+    }
 }
 
 /// What becomes of a record whose id belongs to a document that it is not an update of.

@@ -65,11 +65,22 @@ pub(crate) enum Cause {
     Unreadable(String),
     #[error("{0}")]
     Malformed(String),
+    /// A record or a table has nothing for the part of this name, such as `text`.
+    #[error("{1}")]
+    Lacks(&'static str, String),
 }
 
 impl Cause {
     pub fn unreadable(error: &std::io::Error) -> Self {
         Self::Unreadable(error.to_string())
+    }
+
+    pub fn damaged() -> Self {
+        Self::Malformed("binary data stands in place of records; restore the file".to_owned())
+    }
+
+    pub fn not_as_named() -> Self {
+        Self::Unreadable("binary data, not what its name says; restore or rename it".to_owned())
     }
 }
 
@@ -109,7 +120,20 @@ impl Skip {
                 | Cause::TooLarge { .. }
                 | Cause::Unreadable(_)
                 | Cause::Malformed(_)
+                | Cause::Lacks(..)
         )
+    }
+
+    /// If this is for want of a field or column, the part that it should have held.
+    pub(crate) fn lacking(&self) -> Option<&'static str> {
+        match self.cause {
+            Cause::Lacks(part, _) => Some(part),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.place
     }
 
     /// Whether the user should be told of it, and not only see it counted.

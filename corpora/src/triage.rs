@@ -1,12 +1,13 @@
 //! What becomes of a bad record or an unreadable file, whoever is reading.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::report::{Cause, Origin};
-use crate::{Batch, Document, Item, MAX_ID_BYTES, ReadError, Skip};
+use crate::{Batch, Columns, Document, Item, MAX_ID_BYTES, ReadError, ReadOptions, Skip};
 
 /// More would only bury the summary.
 const MAX_WARNINGS: usize = 1000;
@@ -23,6 +24,38 @@ pub struct Triage {
     examples: Vec<(bool, String)>,
     warned: usize,
     untold: Vec<String>,
+    /// By the part that they have no field for. One wrong name is one warning.
+    lacking: BTreeMap<String, Lacking>,
+    columns: Columns,
+}
+
+/// Records or tables that were skipped for want of one field.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Lacking {
+    first: String,
+    /// Where the first few are.
+    places: Vec<String>,
+    count: u64,
+}
+
+impl Lacking {
+    fn append(&mut self, later: Self) {
+        if self.count == 0 {
+            self.first = later.first;
+        }
+        let room = EXAMPLES + 1 - self.places.len();
+        self.places.extend(later.places.into_iter().take(room));
+        self.count += later.count;
+    }
+
+    fn warning(&self) -> String {
+        let (first, others) = (&self.first, self.places[1..].join(", "));
+        match self.count - self.places.len() as u64 {
+            0 if others.is_empty() => format!("skipped {first}"),
+            0 => format!("skipped {first} (likewise {others})"),
+            more => format!("skipped {first} (likewise {others} and {more} more)"),
+        }
+    }
 }
 
 /// What [`Triage::sort`] made of an item.
@@ -63,13 +96,26 @@ impl Triage {
                 self.warn(warning);
                 return Ok(Sorted::Noted);
             }
+            Item::Columns(columns) => {
+                self.columns.append(columns);
+                return Ok(Sorted::Noted);
+            }
         };
         if self.strict && skip.is_error() {
             return Err(ReadError::Strict(skip));
         }
         self.skipped += 1;
         self.add_example((skip.is_error(), skip.to_string()));
-        if skip.is_surprising() {
+        if let Some(part) = skip.lacking() {
+            self.lacking
+                .entry(part.to_owned())
+                .or_default()
+                .append(Lacking {
+                    first: skip.to_string(),
+                    places: vec![skip.place().to_string()],
+                    count: 1,
+                });
+        } else if skip.is_surprising() {
             self.warn(format_args!("skipped {skip}"));
         }
         Ok(Sorted::Skipped(skip))
@@ -122,6 +168,28 @@ impl Triage {
         self.skipped += later.skipped;
         (later.examples.into_iter()).for_each(|example| self.add_example(example));
         (later.untold.into_iter()).for_each(|warning| self.warn(warning));
+        for (part, lacking) in later.lacking {
+            self.lacking.entry(part).or_default().append(lacking);
+        }
+        self.columns.append(later.columns);
+    }
+
+    /// At the end of the input: warns of fields that records lacked, and of any that `options`
+    /// name and no record had.
+    pub fn conclude(&mut self, options: &ReadOptions) {
+        let lacking = std::mem::take(&mut self.lacking);
+        // These are never among the warnings that are too many to show.
+        self.untold.extend(lacking.values().map(Lacking::warning));
+        for (flag, warning) in self.columns.unknown_names(options) {
+            if !lacking.keys().any(|part| flag == format!("--{part}-field")) {
+                self.untold.push(warning);
+            }
+        }
+    }
+
+    /// At the end of the input: what became of the records' other columns.
+    pub fn notes(&self) -> Vec<String> {
+        self.columns.notes()
     }
 
     /// How many documents were let through.

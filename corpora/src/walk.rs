@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use zici_base::TemporaryDir;
+
 use crate::formats::Settings;
 use crate::report::{Cause, Origin};
 use crate::rules::is_hidden;
@@ -26,7 +28,13 @@ pub(crate) enum Content {
     },
     /// A pipe or, with no path, standard input.
     Stream(Option<PathBuf>),
+    /// A stream that was copied into this directory, to be read twice.
+    Spooled(Arc<TemporaryDir>),
     Skipped(Cause),
+}
+
+impl Content {
+    pub const SPOOLED_NAME: &str = "stream";
 }
 
 impl Listed {
@@ -65,7 +73,7 @@ impl Listed {
     pub fn bytes(&self) -> Option<u64> {
         match self.content {
             Content::File { bytes, .. } => Some(bytes),
-            Content::Stream(_) => None,
+            Content::Stream(_) | Content::Spooled(_) => None,
             Content::Skipped(_) => Some(0),
         }
     }

@@ -30,7 +30,7 @@ fn chosen_fields_may_be_nested_or_shared() {
         r#"{"text": "不", "q": "问", "a": {"n": 1, "b": {"c": "答"}}}"#,
         |o| {
             (o.id_field, o.title_field) = (Some("q".into()), Some("q".into()));
-            o.text_field = Some("a.b.c".into());
+            o.text_field = vec!["a.b.c".into()];
         },
     );
     assert_eq!(outcome.clean().records(), [["问", "问", "答"]]);
@@ -135,15 +135,9 @@ fn quotes_in_plain_tsv_and_commas_in_a_single_column_are_text() {
 }
 
 #[test]
-fn a_table_without_a_text_column_names_those_it_has() {
-    let outcome = read("a.csv", "报表\n评分;评论\n5;好\n");
-    outcome.assert_errors(&["a.csv: no text column (found \"评分\", \"评论\")"]);
-}
-
-#[test]
 fn columns_chosen_by_number_need_no_header() {
     let outcome = read_with("a.tsv", "7\t甲\n8\t乙\n", |options| {
-        (options.id_field, options.text_field) = (Some("1".into()), Some("2".into()));
+        (options.id_field, options.text_field) = (Some("1".into()), vec!["2".into()]);
     });
     assert_eq!(
         outcome.clean().records(),

@@ -34,14 +34,19 @@ pub enum FileError {
     TooLarge(PathBuf),
 }
 
+/// What `zstd --long=31` writes: 2 GiB, which is filled only as far as the file goes.
+const MAX_ZSTD_WINDOW_LOG: u32 = if usize::BITS < 64 { 30 } else { 31 };
+
 /// What decompresses a file that starts with `head`. Content tells, since names mislead.
 pub fn decompressor(head: &[u8]) -> Option<fn(Reader) -> io::Result<Reader>> {
     match head {
         [0x1F, 0x8B, 0x08, ..] => Some(|raw| Ok(Box::new(flate2::read::MultiGzDecoder::new(raw)))),
         // A frame, or the skippable frame that pzstd writes first.
-        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-            Some(|raw| Ok(Box::new(zstd::Decoder::new(raw)?)))
-        }
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Some(|raw| {
+            let mut decoder = zstd::Decoder::new(raw)?;
+            decoder.window_log_max(MAX_ZSTD_WINDOW_LOG)?;
+            Ok(Box::new(decoder))
+        }),
         _ => None,
     }
 }

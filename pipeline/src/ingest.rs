@@ -5,10 +5,10 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use zici_base::IdKind;
+use zici_base::{IdKind, Schema};
 use zici_corpora::{
     Corpus, Document, Duplicates, Evidence, Item, Listed, LocalDisk, ReadError, ReadOptions,
-    Reading, Rules, Skip, Triage, list, source_of,
+    Reading, Rules, Skip, Triage, keep_fields, list, source_of,
 };
 use zici_index::{Index, IndexError, IndexWriter, Move, Privacy, Summary};
 
@@ -123,7 +123,8 @@ pub fn ingest(
     }
     let mut rules = Rules::new(&record.readings, &given)?;
     rules.overrides_exclusions = input.force;
-    let parts = open_parts(input, &rules, &known)?;
+    let mut parts = open_parts(input, &rules, &known)?;
+    declare_fields(&mut parts, &mut writer)?;
     observer.start(parts.iter().map(Part::total_bytes).sum());
 
     let files = files_of(&parts, &known, input, &writer);
@@ -145,6 +146,7 @@ pub fn ingest(
     if !input.sync || triage.has_errors() {
         triage.require_documents()?;
     }
+    triage.conclude(&input.read);
 
     let is_recorded = |source: &str| record.readings.covers(source);
     let unrecorded = known.iter().filter(|(source, _)| !is_recorded(source));
@@ -265,6 +267,24 @@ fn open_parts(
     (paths.chunk_by(|a, b| !Index::exists(a) && !Index::exists(b)))
         .map(open)
         .collect()
+}
+
+/// The index keeps its fields, and gains those of other indexes and those that the options ask for.
+fn declare_fields(parts: &mut [Part], writer: &mut IndexWriter) -> Result<(), IngestError> {
+    let mut listing = Vec::new();
+    for part in parts {
+        match part {
+            Part::Files(files) => listing.extend(files),
+            Part::Index(opened) => declare_all(opened.0.schema(), writer)?,
+        }
+    }
+    let mut schema = writer.schema().clone();
+    keep_fields(listing, &mut schema, writer.cancel())?;
+    Ok(declare_all(&schema, writer)?)
+}
+
+fn declare_all(schema: &Schema, writer: &mut IndexWriter) -> Result<(), IndexError> {
+    (schema.iter()).try_for_each(|field| writer.declare(&field.clone().into()))
 }
 
 fn files_of(

@@ -26,6 +26,9 @@ pub struct Report {
     pub qualified: u64,
     /// The first of those in each file, for the first hundred files.
     pub clashes: Vec<Clash>,
+    /// What became of the records' other columns, and which could be fields.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// From opening the input to the end of the commit.
     pub seconds: f64,
     /// After a dry run, each file whose documents would change.
@@ -51,6 +54,7 @@ impl Report {
         Self {
             summary,
             skipped: triage.skipped(),
+            notes: triage.notes(),
             repeated: outcomes.iter().map(|(_, outcome)| outcome.repeated).sum(),
             qualified: outcomes.clashes().map(|clash| clash.records).sum(),
             clashes: outcomes.clashes().take(MAX_CLASHES).cloned().collect(),

@@ -24,6 +24,17 @@ def test_input_options_are_keywords() -> None:
     assert (document["id"], document["text"]) == ("1", "很好")
 
 
+def test_the_rest_and_fields_come_with_a_record() -> None:
+    Path("a.csv").write_text("问,答,价格,店\n多少钱,不贵,￥89.5,东门\n", encoding="utf-8")
+    [whole] = zici.extract("a.csv", text_field=["问", "答"], rest=True, all_fields=True)
+    assert (whole["text"], whole["rest"]) == ("多少钱\n\n不贵", "￥89.5\t东门")
+    assert whole["fields"] == {"价格": 89.5, "店": "东门"}
+    with pytest.warns(zici.InputWarning, match='--field "价钱": no record has it'):
+        [bare] = zici.extract("a.csv", text_field="答", fields=["店", "价钱:number"])
+    assert "rest" not in bare
+    assert bare["fields"] == {"店": "东门"}
+
+
 def test_a_bad_record_is_a_warning_or_under_strict_an_error() -> None:
     Path("a.jsonl").write_text('{"text": "好"}\n{"text": \n', encoding="utf-8")
     with pytest.warns(zici.InputWarning, match="skipped a.jsonl:2") as caught:

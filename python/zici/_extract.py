@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._arguments import StrPath
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
 
 def extract(
     paths: StrPath | Iterable[StrPath], *, strict: bool = False, **options: Unpack[ReadOptions]
-) -> Iterator[dict[str, str]]:
+) -> Iterator[dict[str, Any]]:
     """Yields the id, title, url, text and encoding of each document in some files and folders.
+
+    A document that has a rest or fields also has the keys "rest" and "fields".
 
     A bad record or unreadable file is skipped with an `InputWarning`, or with `strict` is an error.
     """
@@ -24,12 +27,15 @@ def extract(
     return iter(()) if is_empty else _documents(_native.Reader(source))
 
 
-def _documents(reader: _native.Reader) -> Iterator[dict[str, str]]:
+def _documents(reader: _native.Reader) -> Iterator[dict[str, Any]]:
     while batch := reader.next_batch():
         documents, warnings = batch
         warn(warnings)
-        for id, title, url, text, encoding in documents:
-            yield {"id": id, "title": title, "url": url, "text": text, "encoding": encoding}
+        for id, title, url, text, encoding, rest, fields in documents:
+            document = {"id": id, "title": title, "url": url, "text": text, "encoding": encoding}
+            if rest:
+                document["rest"] = rest
+            yield {**document, "fields": json.loads(fields)} if fields else document
 
 
 def extract_html(

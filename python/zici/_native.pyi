@@ -58,7 +58,9 @@ class Source:
 @final
 class Reader:
     def __new__(cls, source: Source) -> Reader: ...
-    def next_batch(self) -> tuple[list[tuple[str, str, str, str, str]], _Warnings] | None: ...
+    def next_batch(
+        self,
+    ) -> tuple[list[tuple[str, str, str, str, str, str, _Json | None]], _Warnings] | None: ...
 
 @final
 class Target:

@@ -16,7 +16,8 @@ Source: TypeAlias = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
 
 ROLES = ("id", "title", "url", "text")
 FIELD_OPTIONS = {f"{role}_field" for role in ROLES}
-FLAG_OPTIONS = {"lines", "all_text", "follow"}
+FLAG_OPTIONS = {"lines", "all_text", "follow", "all_fields", "no_rest", "rest"}
+LIST_OPTIONS = {"glob", "text_field", "html_field", "fields"}
 
 
 class ReadOptions(TypedDict, total=False):
@@ -31,7 +32,12 @@ class ReadOptions(TypedDict, total=False):
     id_field: str
     title_field: str
     url_field: str
-    text_field: str
+    text_field: str | Iterable[str]
+    html_field: str | Iterable[str]
+    fields: str | Iterable[str]
+    all_fields: bool
+    no_rest: bool
+    rest: bool
 
 
 class InputWarning(UserWarning):
@@ -69,7 +75,7 @@ def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
             raise TypeError(f"unexpected keyword argument {name!r}; input options are {known}")
         if value is None:
             continue
-        if name == "glob":
+        if name in LIST_OPTIONS:
             value = strings([value] if isinstance(value, str) else value, name)
         elif not isinstance(value, kind := bool if name in FLAG_OPTIONS else str):
             raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
@@ -107,28 +113,37 @@ def _records(
     items: Iterable[object], options: Mapping[str, Any], needs_ids: bool
 ) -> Iterator[tuple[str, object, object, object, object]]:
     keys = {role: options.get(f"{role}_field", role) for role in ROLES}
+    text_keys = options.get("text_field") or ["text"]
     required = [
-        role
+        (role, key)
         for role in ROLES
         if role == "text" or (role == "id" and needs_ids) or f"{role}_field" in options
+        for key in (text_keys if role == "text" else [keys[role]])
     ]
     for number, item in enumerate(items):
         if not isinstance(item, Mapping):
             raise TypeError(f"documents[{number}] must be a dict, not {type(item).__name__}")
-        for role in required:
-            if keys[role] not in item:
+        for role, key in required:
+            if key not in item:
                 found = ", ".join(map(repr, itertools.islice(item, 20))) or "none"
                 raise ValueError(
-                    f"documents[{number}] has no {keys[role]!r} (found {found});"
+                    f"documents[{number}] has no {key!r} (found {found});"
                     f" add it, or name the right key with {role}_field="
                 )
         yield (
             document_id(item.get(keys["id"], f"#{number}"), f"the id of documents[{number}]"),
             _or_empty(item.get(keys["title"])),
             _or_empty(item.get(keys["url"])),
-            item[keys["text"]],
+            _joined([item[key] for key in text_keys]),
             _or_empty(item.get("rest")),
         )
+
+
+def _joined(texts: list[object]) -> object:
+    """Several fields are one text, with a blank line between those that are filled."""
+    if len(texts) == 1:
+        return texts[0]
+    return "\n\n".join(text for text in (str(_or_empty(text)) for text in texts) if text.strip())
 
 
 def _or_empty(value: object) -> object:

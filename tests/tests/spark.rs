@@ -434,3 +434,29 @@ fn mistakes_are_refused_before_spark_is_needed() {
     }
     assert_eq!(files(&sandbox, ""), ["index", "mine"]);
 }
+
+#[test]
+fn all_fields_have_the_kinds_of_a_local_build() {
+    let Some(cluster) = cluster() else { return };
+    let sandbox = Sandbox::new();
+    let record = |n: usize| {
+        let value = |last_number| {
+            if n > last_number {
+                "九".into()
+            } else {
+                n.to_string()
+            }
+        };
+        let late = if n == 1200 { "2024/3/5" } else { "" };
+        let (text, first, second) = (sentence(n), value(999), value(1000));
+        format!(r#"{{"text":"{text}","甲":"{first}","乙":"{second}","迟":"{late}"}}"#) + "\n"
+    };
+    sandbox.write("a.jsonl", (1..=1200).map(record).collect::<String>());
+    let arguments = "a.jsonl --all-fields --json";
+    let extra = format!("{arguments} -o out --split-size 32K");
+    let built = Run::of(&mut submit(&sandbox, &cluster.url, &extra)).success();
+    assert_as_local(&sandbox, &built, "out", arguments);
+    let [exported, local] = ["export out", "export local"].map(|line| zici(&sandbox, line).stdout);
+    assert!(exported == local && exported.contains(r#""迟":"date""#));
+    built.says("a.jsonl:1001: 乙");
+}

@@ -1,5 +1,7 @@
 //! Which kind is a field that nobody declared? The one that loses none of its values.
 
+use serde::{Deserialize, Serialize};
+
 use super::{FieldKind, date_text, narrow, number};
 
 /// What tables hold in place of a number or a date.
@@ -23,19 +25,31 @@ const TIME_WORDS: [&str; 9] = [
 const MAX_DIGITS: usize = 15;
 
 /// Works out a field's kind from its first [`SAMPLE`](Self::SAMPLE) values.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct KindGuess {
     seen: usize,
-    /// Those seen that are not placeholders. The counts below are of these.
-    values: usize,
-    numbers: usize,
-    dates: usize,
-    /// Dates with separators or units.
-    written_dates: usize,
-    /// Numbers such as 20240305.
-    packed_days: usize,
-    /// Other numbers that are dates, if the field's name says so.
-    long_dates: usize,
+    /// Each way that a value has looked, with how many values came before the first such.
+    /// Placeholders are left out.
+    looks: Vec<(Look, usize)>,
+}
+
+/// What one value could be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Look {
+    is_number: bool,
+    date: Option<DateForm>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum DateForm {
+    /// With separators or units.
+    Written,
+    /// A number such as 20240305.
+    PackedDay,
+    /// Another long number, which is a date if the field's name says so.
+    Long,
+    /// A number such as 2024.
+    Short,
 }
 
 impl KindGuess {
@@ -66,26 +80,48 @@ impl KindGuess {
             || digits > MAX_DIGITS
             || text.starts_with('+') && text.len() > 10;
         let is_recent = text.starts_with("19") || text.starts_with("20");
-        let is_packed_day = is_date && digits == 8 && is_recent;
-        self.values += 1;
-        self.numbers += usize::from(is_number && !is_code);
-        self.dates += usize::from(is_date);
-        self.written_dates += usize::from(is_date && !is_number && digits < text.len());
-        self.packed_days += usize::from(is_packed_day);
-        self.long_dates += usize::from(is_date && digits >= 8 && !is_packed_day);
+        let form = match digits {
+            _ if !is_number && digits < text.len() => DateForm::Written,
+            8 if is_recent => DateForm::PackedDay,
+            8.. => DateForm::Long,
+            _ => DateForm::Short,
+        };
+        let look = Look {
+            is_number: is_number && !is_code,
+            date: is_date.then_some(form),
+        };
+        self.note(look, self.seen - 1);
     }
 
     /// Takes an array, which only a keyword can hold.
     pub fn see_list(&mut self) {
-        if !self.is_settled() {
-            self.seen += 1;
-            self.values += 1;
+        self.note(Look::default(), self.seen);
+        self.seen += 1;
+    }
+
+    /// Takes the values that another guess saw, as if they had come next.
+    pub fn append(&mut self, later: &Self) {
+        for &(look, before) in &later.looks {
+            self.note(look, self.seen + before);
         }
+        self.seen += later.seen;
+    }
+
+    fn note(&mut self, look: Look, before: usize) {
+        if before < Self::SAMPLE && self.looks.iter().all(|(known, _)| *known != look) {
+            self.looks.push((look, before));
+        }
+    }
+
+    /// Whether it has seen no value.
+    pub fn is_empty(&self) -> bool {
+        self.seen == 0
     }
 
     /// Whether more values would change nothing.
     pub fn is_settled(&self) -> bool {
-        self.seen >= Self::SAMPLE
+        let is_keyword = |(look, _): &(Look, usize)| *look == Look::default();
+        self.seen >= Self::SAMPLE || self.looks.iter().any(is_keyword)
     }
 
     /// The kind of the field, which has this name.
@@ -94,14 +130,15 @@ impl KindGuess {
         let names_a_time = TIME_WORDS.iter().any(|word| name.contains(word))
             || name.ends_with("_at")
             || name == "ts";
-        let all = |count: usize| count == self.values && count > 0;
+        let looks = || self.looks.iter().map(|(look, _)| look);
+        let all = |holds: fn(&Look) -> bool| !self.looks.is_empty() && looks().all(holds);
         // Digits alone may be anything, so something else must vouch for them.
-        let is_vouched_for = self.written_dates > 0
-            || all(self.packed_days)
-            || names_a_time && all(self.packed_days + self.long_dates);
-        if all(self.dates) && is_vouched_for {
+        let is_vouched_for = looks().any(|look| look.date == Some(DateForm::Written))
+            || all(|look| look.date == Some(DateForm::PackedDay))
+            || names_a_time && all(|look| look.date != Some(DateForm::Short));
+        if all(|look| look.date.is_some()) && is_vouched_for {
             FieldKind::Date
-        } else if all(self.numbers) {
+        } else if all(|look| look.is_number) {
             FieldKind::Number
         } else {
             FieldKind::Keyword

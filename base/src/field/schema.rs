@@ -57,6 +57,7 @@ impl fmt::Display for Field {
 
 /// A request to keep a field: `NAME`, or `NAME:KIND`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct Declaration {
     /// The field's name.
     pub name: String,
@@ -84,6 +85,20 @@ impl FromStr for Declaration {
                 kind,
             }),
         }
+    }
+}
+
+impl TryFrom<String> for Declaration {
+    type Error = FieldError;
+
+    fn try_from(text: String) -> Result<Self, FieldError> {
+        text.parse()
+    }
+}
+
+impl From<Declaration> for String {
+    fn from(Declaration { name, kind }: Declaration) -> Self {
+        kind.map_or_else(|| name.clone(), |kind| format!("{name}:{kind}"))
     }
 }
 

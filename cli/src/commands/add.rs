@@ -95,5 +95,5 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         },
         counted(summary.documents, "document")
     );
-    writing::print_result(args.json, &report, plain)
+    writing::print_report(args.json, &report, plain)
 }

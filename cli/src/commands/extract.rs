@@ -31,33 +31,19 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Extracted<'a> {
-    id: &'a str,
-    title: &'a str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    url: &'a str,
-    text: &'a str,
-    encoding: &'a str,
+struct Extracted<T> {
+    #[serde(flatten)]
+    document: T,
+    encoding: &'static str,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut out = Stdout::new();
     input::for_each_document(&args.paths, &args.input, args.strict, |document| {
         if args.json {
-            let Document {
-                id,
-                title,
-                url,
-                text,
-                encoding,
-                ..
-            } = &document;
             out.json(&Extracted {
-                id,
-                title,
-                url,
-                text,
-                encoding,
+                document: document.export(),
+                encoding: document.encoding,
             })?;
         } else {
             print_plain(&mut out, &document)?;

@@ -81,5 +81,5 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             "replaced by a later one with the same id"
         )]),
     );
-    writing::print_result(args.json, &report, plain)
+    writing::print_report(args.json, &report, plain)
 }

@@ -9,6 +9,7 @@ mod configure;
 mod delete;
 mod dump;
 mod eval;
+mod export;
 mod extract;
 mod index;
 mod man;
@@ -55,6 +56,8 @@ pub enum Command {
     Stats(stats::Args),
     /// Print every term of an index with its documents and counts
     Dump(dump::Args),
+    /// Print an index's documents as JSON Lines, which `index` reads back
+    Export(export::Args),
     /// Show the documents that zici reads from files, records and web pages
     Extract(extract::Args),
     /// Describe a subject once, and crawl the web for it
@@ -83,6 +86,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Stats(args) => stats::run(args),
             Self::Dump(args) => dump::run(args),
+            Self::Export(args) => export::run(args),
             Self::Extract(args) => extract::run(args),
             Self::Topic(args) => topic::run(args),
             Self::SparkStep(args) => spark_step::run(args),

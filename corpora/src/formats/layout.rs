@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::table::Header;
-use super::{Coding, Settings, json_record, warc};
-use crate::Format;
+use super::table::Table;
+use super::{Coding, Request, Settings, is_damage, json, opens_with_damage, warc};
 use crate::report::Cause;
+use crate::{Format, decode};
 
 #[derive(Clone)]
 pub(super) enum Layout {
@@ -13,9 +13,10 @@ pub(super) enum Layout {
     Whole(Format),
     TextLines,
     JsonLines,
-    /// An array of objects, or indented objects one after another.
-    JsonValues,
-    Table(Arc<Header>),
+    /// An array of objects, or indented objects one after another. If an object wraps the array,
+    /// this is the array's dotted path and a dot.
+    JsonValues(Arc<str>),
+    Table(Arc<Table>),
     Warc,
 }
 
@@ -31,30 +32,75 @@ pub(super) struct Opening<'a> {
 
 impl Layout {
     pub fn choose(opening: Opening<'_>, settings: &Settings) -> Result<Self, Cause> {
-        let lines = settings.options.lines;
-        let format = match (settings.options.format, format_of_name(opening.name)) {
+        let request = Request {
+            settings,
+            is_opening: false,
+        };
+        let (lines, named) = (settings.options.lines, format_of_name(opening.name));
+        if !opening.is_slice && decode::is_binary(opening.bytes) && !warc::is_warc(opening.bytes) {
+            let format = settings
+                .options
+                .format
+                .or(named)
+                .filter(|_| !lines || named == Some(Format::Json));
+            return (format.and_then(|format| Self::of_damaged(opening, format, request)))
+                .ok_or(named.map_or(Cause::Binary, |_| Cause::not_as_named()));
+        }
+        let format = match (settings.options.format, named) {
             (Some(format), _) => format,
             (None, Some(format)) if format != Format::Text => format,
             // Records and Excel's "Unicode Text" are often saved as `.txt`.
-            (None, Some(_)) if opens_with_record(opening, settings) => Format::Json,
+            (None, Some(_)) if opens_with_record(opening, request) => Format::Json,
             (None, named) => match named.or_else(|| format_of_content(opening.bytes)) {
-                Some(Format::Text) | None if !lines && opens_with_header(opening, settings) => {
+                Some(Format::Text) | None if !lines && opens_with_header(opening, request) => {
                     Format::Csv
                 }
                 format => format.unwrap_or(Format::Text),
             },
         };
         Ok(match format {
-            Format::Json if opening.is_slice || is_json_lines(opening.bytes) => Self::JsonLines,
-            Format::Json => Self::JsonValues,
+            Format::Json if opening.is_slice => Self::JsonLines,
+            Format::Json if opens_with_damage(opening.bytes) => {
+                Self::of_damaged(opening, format, request).unwrap_or(Self::JsonLines)
+            }
+            Format::Json => match json::envelope(opening, request) {
+                None if is_json_lines(opening.bytes) => Self::JsonLines,
+                envelope => Self::JsonValues(envelope.unwrap_or_default().into()),
+            },
             Format::Warc => Self::Warc,
             Format::Html | Format::Xml => Self::Whole(format),
             _ if lines => Self::TextLines,
             Format::Csv | Format::Tsv => {
-                Self::Table(Header::find(opening, format, &settings.fields)?.into())
+                Self::Table(Table::find(opening, format, request.names())?.into())
             }
             Format::Text | Format::Markdown => Self::Whole(format),
         })
+    }
+
+    /// For a file that opens with binary data, if sound records follow it.
+    fn of_damaged(opening: Opening<'_>, format: Format, request: Request<'_>) -> Option<Self> {
+        let bytes = opening.bytes;
+        let sound = |line| json::after_damage(line).unwrap_or(line);
+        let is_object = |line| matches!(sound(line), [b'{', b'"', .., b'}']);
+        match format {
+            Format::Json if filled_lines(bytes).any(is_object) => Some(Self::JsonLines),
+            Format::Json if json::after_damage(bytes).is_some_and(|rest| !rest.is_empty()) => {
+                Some(Self::JsonValues("".into()))
+            }
+            Format::Warc => memchr::memmem::find(bytes, b"\nWARC/1.").map(|_| Self::Warc),
+            Format::Csv | Format::Tsv => {
+                let (damaged, sound): (Vec<_>, Vec<_>) =
+                    filled_lines(bytes).partition(|line| line.iter().any(is_damage));
+                let table = Table::find(opening, format, request.names()).ok()?;
+                (sound.len() >= damaged.len()).then(|| Self::Table(table.into()))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether its documents have named values.
+    pub fn has_columns(&self) -> bool {
+        matches!(self, Self::JsonLines | Self::JsonValues(_) | Self::Table(_))
     }
 }
 
@@ -104,20 +150,20 @@ fn filled_lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|line| !line.is_empty())
 }
 
-fn opens_with_record(opening: Opening<'_>, settings: &Settings) -> bool {
+fn opens_with_record(opening: Opening<'_>, request: Request<'_>) -> bool {
     opening.bytes.trim_ascii_start().starts_with(b"{")
-        && filled_lines(opening.bytes).next().is_some_and(|line| {
-            json_record::is_record(&opening.coding.decode(line, &[]).text, &settings.fields)
-        })
+        && filled_lines(opening.bytes)
+            .next()
+            .is_some_and(|line| json::is_record(&opening.coding.decode(line, &[]).text, request))
 }
 
-fn opens_with_header(opening: Opening<'_>, settings: &Settings) -> bool {
+fn opens_with_header(opening: Opening<'_>, request: Request<'_>) -> bool {
     const MAX_HEADER_BYTES: usize = 1024;
     let start = &opening.bytes[..opening.bytes.len().min(MAX_HEADER_BYTES)];
     let bytes = filled_lines(start).next().unwrap_or_default();
     memchr::memchr3(b',', b'\t', b';', bytes).is_some()
-        && Header::find(Opening { bytes, ..opening }, Format::Csv, &settings.fields)
-            .is_ok_and(|header| header.is_unmistakable())
+        && Table::find(Opening { bytes, ..opening }, Format::Csv, request.names())
+            .is_ok_and(|table| table.is_unmistakable(request.names()))
 }
 
 /// The second line tells JSON Lines whose first record is broken from an indented object.

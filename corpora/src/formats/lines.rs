@@ -1,31 +1,17 @@
 //! Files with a document on each line: JSON Lines, and text under `--lines`.
 
-use super::json_record::RecordParser;
-use super::output::{Output, Record};
-use super::{Chunk, Settings};
+use super::Chunk;
+use super::output::Output;
+use crate::Document;
 
 pub(super) fn read_text(chunk: &Chunk, output: &mut Output<'_>) {
     for_each_line(chunk, output, |text, line, encoding, output| {
-        output.document(
-            Record {
-                text,
-                ..Record::default()
-            },
-            Some(line),
-            encoding,
-        );
-    });
-}
-
-pub(super) fn read_json(chunk: &Chunk, settings: &Settings, output: &mut Output<'_>) {
-    let mut parser = RecordParser::new(&settings.fields);
-    for_each_line(chunk, output, |json, line, encoding, output| {
-        parser.read(json, line, line, encoding, output);
+        output.document(Document::new("", text), Some(line), encoding);
     });
 }
 
 /// Decodes each line that is not blank. A line at a time keeps the text in cache for the parser.
-fn for_each_line(
+pub(super) fn for_each_line(
     chunk: &Chunk,
     output: &mut Output<'_>,
     mut visit: impl FnMut(&str, u64, &'static str, &mut Output<'_>),

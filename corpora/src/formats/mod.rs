@@ -1,39 +1,45 @@
 //! File formats. Each has two halves: a cheap one that finds where records end, so that the
 //! [`Splitter`] can cut a file into chunks, and one that reads a [`Chunk`] on any thread.
 
-mod fields;
 mod http;
-mod json_cursor;
-mod json_record;
-mod json_values;
+mod json;
 mod layout;
 mod lines;
 mod output;
-mod row;
+mod record;
+mod request;
 mod splitter;
 mod table;
 mod warc;
 mod whole;
 mod xml;
 
+use std::borrow::Cow;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use encoding_rs::{Encoding, UTF_8};
+use zici_base::Schema;
 
 use crate::buffer::Buffer;
 use crate::decode::{self, Text};
 use crate::report::Origin;
 use crate::{HtmlMode, Item, ReadError, ReadOptions};
-use fields::FieldNames;
 use layout::Layout;
 use output::Output;
+pub(crate) use record::{Names, is_named};
+use request::Request;
 pub(crate) use splitter::Splitter;
 
 /// [`ReadOptions`], checked and resolved.
+#[derive(Clone)]
 pub(crate) struct Settings {
     pub options: ReadOptions,
     encoding: Option<&'static Encoding>,
-    fields: FieldNames,
+    /// The fields to keep: those of the options, and perhaps of an index.
+    pub schema: Schema,
+    /// In a survey of the columns, those that need no more values.
+    pub settled: Option<HashSet<String>>,
 }
 
 impl Settings {
@@ -41,10 +47,13 @@ impl Settings {
         let encoding = options.encoding.as_ref().map(|label| {
             decode::for_label(label).ok_or_else(|| ReadError::UnknownEncoding(label.clone()))
         });
+        let mut schema = Schema::default();
+        (options.fields.iter()).try_for_each(|field| schema.declare(field))?;
         Ok(Self {
+            schema,
+            settled: None,
             options: options.clone(),
             encoding: encoding.transpose()?,
-            fields: FieldNames::new(options),
         })
     }
 
@@ -72,7 +81,7 @@ impl Coding {
     /// Detects the encoding from `bytes`, unless it is known.
     fn settled_by(self, bytes: &[u8]) -> Self {
         if self == Self::Unknown {
-            Self::Detected(decode::detect(bytes, &[]))
+            Self::Detected(decode::detect(&without_damage(bytes), &[]))
         } else {
             self
         }
@@ -108,6 +117,8 @@ pub(crate) struct Chunk {
     first_line: u64,
     /// In a JSON array, how many records came before it.
     values_before: u64,
+    /// Whether it is the first of its file.
+    is_opening: bool,
 }
 
 impl Chunk {
@@ -116,12 +127,16 @@ impl Chunk {
             origin: &self.origin,
             visit,
         };
+        let request = Request {
+            settings,
+            is_opening: self.is_opening,
+        };
         match &self.layout {
             Layout::Whole(format) => whole::read(&self, *format, settings, output),
             Layout::TextLines => lines::read_text(&self, output),
-            Layout::JsonLines => lines::read_json(&self, settings, output),
-            Layout::JsonValues => json_values::read(&self, settings, output),
-            Layout::Table(header) => table::read(&self, header, output),
+            Layout::JsonLines => json::read_lines(&self, request, output),
+            Layout::JsonValues(envelope) => json::values::read(&self, envelope, request, output),
+            Layout::Table(table) => table.read(&self, request, output),
             Layout::Warc => warc::read(&self, settings, output),
         }
     }
@@ -133,6 +148,34 @@ impl Chunk {
             line: self.first_line,
         }
     }
+}
+
+/// A byte that no text has.
+fn is_damage(byte: &u8) -> bool {
+    matches!(byte, 0x00..=0x08 | 0x0E..=0x19)
+}
+
+/// Whether binary data stands among the records, which are then looked at more closely.
+fn has_damage(bytes: &[u8]) -> bool {
+    memchr::memchr(0, bytes).is_some() || opens_with_damage(bytes)
+}
+
+fn opens_with_damage(bytes: &[u8]) -> bool {
+    decode::is_binary(bytes) || decode::is_binary(&bytes[..bytes.len().min(512)])
+}
+
+/// What an encoding can be told from: if the bytes open with binary data, only the longer
+/// stretches between its bytes.
+fn without_damage(bytes: &[u8]) -> Cow<'_, [u8]> {
+    // In random data, one byte in twelve is damage.
+    const MIN_SOUND_BYTES: usize = 96;
+    if !opens_with_damage(bytes) {
+        return bytes.into();
+    }
+    let sound = bytes
+        .split(is_damage)
+        .filter(|stretch| stretch.len() >= MIN_SOUND_BYTES);
+    sound.collect::<Vec<_>>().join(&b'\n').into()
 }
 
 /// Gives the line of each record, for offsets that never decrease.

@@ -9,15 +9,6 @@ use crate::decode::Text;
 use crate::report::{Cause, Origin};
 use crate::{Document, Item, Skip, Warning};
 
-/// The parts of a document that a file gives. Absent ones are empty.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Record<'a> {
-    pub id: &'a str,
-    pub title: &'a str,
-    pub url: &'a str,
-    pub text: &'a str,
-}
-
 pub(super) struct Output<'a> {
     pub origin: &'a Arc<Origin>,
     pub visit: &'a mut dyn FnMut(Item<'_>),
@@ -25,18 +16,24 @@ pub(super) struct Output<'a> {
 
 impl Output<'_> {
     /// Without an id of its own, the record is `path:number`, or `path` if it is the whole file.
-    pub fn document(&mut self, record: Record<'_>, number: Option<u64>, encoding: &'static str) {
+    pub fn document(
+        &mut self,
+        document: Document<'_>,
+        number: Option<u64>,
+        encoding: &'static str,
+    ) {
         let name = self.origin.name.as_str();
-        let (id, id_kind) = match (record.id.trim_ascii(), number) {
-            ("", Some(number)) => (Cow::Owned(format!("{name}:{number}")), IdKind::Place),
-            ("", None) => (name.into(), IdKind::Place),
-            (id, _) => (id.into(), IdKind::Given),
+        let mut document = document.source(&self.origin.source);
+        (document.id, document.id_kind) = match (document.id, number) {
+            (Cow::Borrowed(id), _) if !id.trim_ascii().is_empty() => {
+                (id.trim_ascii().into(), IdKind::Given)
+            }
+            (id, _) if !id.trim_ascii().is_empty() => {
+                (id.trim_ascii().to_owned().into(), IdKind::Given)
+            }
+            (_, Some(number)) => (format!("{name}:{number}").into(), IdKind::Place),
+            (_, None) => (name.into(), IdKind::Place),
         };
-        let mut document = Document::new(id, record.text)
-            .title(record.title)
-            .url(record.url)
-            .source(&self.origin.source);
-        document.id_kind = id_kind;
         document.source_name = name.into();
         document.line = number;
         document.encoding = encoding;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use encoding_rs::UTF_8;
 
 use super::layout::Opening;
-use super::{Chunk, Coding, Layout, Settings, json_values, table, warc};
+use super::{Chunk, Coding, Layout, Settings, json, warc, without_damage};
 use crate::batch::Part;
 use crate::buffer::CHUNK_BYTES;
 use crate::decode;
@@ -29,6 +29,8 @@ pub(crate) struct Splitter {
     line: u64,
     /// How many JSON values came before them.
     values: u64,
+    /// Whether the file's first chunk is yet to come.
+    is_opening: bool,
     finished: bool,
 }
 
@@ -63,9 +65,6 @@ impl Splitter {
                 .as_ref()
                 .map_or(Cause::Empty, Cause::unreadable));
         }
-        if !is_archive && !is_slice && decode::is_binary(bytes) {
-            return Err(Cause::Binary);
-        }
         // Classic Mac OS ended lines with a carriage return, and Excel for Mac long went on.
         let first_end = memchr::memchr2(b'\r', b'\n', bytes).map_or(&[][..], |at| &bytes[at..]);
         let count = |byte| bytecount::count(bytes, byte);
@@ -88,10 +87,11 @@ impl Splitter {
             newline: if is_mac { b'\r' } else { b'\n' },
             line: first_line,
             values: 0,
+            is_opening: !is_slice,
             finished: false,
         };
-        if let Layout::Table(header) = &splitter.layout {
-            splitter.discard(header.len);
+        if let Layout::Table(table) = &splitter.layout {
+            splitter.discard(table.header_bytes);
         }
         Ok(splitter)
     }
@@ -104,6 +104,11 @@ impl Splitter {
             Layout::TextLines => Some(crate::Format::Text),
             _ => None,
         }
+    }
+
+    /// Whether its documents have named values.
+    pub fn has_columns(&self) -> bool {
+        self.layout.has_columns()
     }
 
     pub fn next_part(&mut self) -> Option<Part> {
@@ -146,8 +151,8 @@ impl Splitter {
             (Coding::Unknown, _) => None,
             (Coding::Detected(encoding), _) => Some(encoding),
         };
-        let bytes = self.stream.pending();
-        let first = encoding_rs::Encoding::ascii_valid_up_to(bytes);
+        let bytes = without_damage(self.stream.pending());
+        let first = encoding_rs::Encoding::ascii_valid_up_to(&bytes);
         let found = decode::detect(
             &bytes[first..bytes.len().min(first + DETECTION_BYTES)],
             previous.as_slice(),
@@ -164,8 +169,10 @@ impl Splitter {
             Layout::TextLines | Layout::JsonLines => {
                 memchr::memrchr(self.newline, bytes).map_or(0, |at| at + 1)
             }
-            Layout::JsonValues => return json_values::whole_values(bytes, self.coding),
-            Layout::Table(header) => table::whole_rows(bytes, header),
+            Layout::JsonValues(envelope) => {
+                return json::values::whole_values(bytes, self.coding, envelope);
+            }
+            Layout::Table(table) => table.whole_rows(bytes),
             Layout::Warc => warc::whole_records(bytes),
         };
         (len, 0)
@@ -180,6 +187,7 @@ impl Splitter {
             newline: self.newline,
             first_line: self.line,
             values_before: self.values,
+            is_opening: std::mem::take(&mut self.is_opening),
         };
         if !self.finished {
             self.line += bytecount::count(&chunk.bytes, self.newline) as u64;
@@ -198,7 +206,7 @@ impl Splitter {
         let declared = match self.layout {
             Layout::TextLines | Layout::JsonLines => None,
             Layout::Warc => warc::declared_len(self.stream.pending()),
-            Layout::Whole(_) | Layout::JsonValues | Layout::Table(_) => return false,
+            Layout::Whole(_) | Layout::JsonValues(_) | Layout::Table(_) => return false,
         };
         let mut passed = 0;
         while passed.max(declared.unwrap_or(0)) <= MAX_OVERSIZED_BYTES {

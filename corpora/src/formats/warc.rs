@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use super::http::{self, Headers};
-use super::output::{Output, Record};
+use super::output::Output;
 use super::{Chunk, Settings, whole};
 use crate::report::Cause;
 use crate::{Format, decode};
@@ -101,14 +101,9 @@ fn read_record(
     let charset = content_type.and_then(|value| decode::parameter(value, "charset"));
     let decoded = chunk.coding.decode(&body, &decode::labels(charset, &body));
     output.check_decoding(line, &decoded);
-    let (title, text) = whole::title_and_text(&decoded.text, format, settings)?;
-    let record = Record {
-        id: url,
-        title: &title,
-        url,
-        text: &text,
-    };
-    output.document(record, Some(line), decoded.encoding.name());
+    let mut document = whole::content(&decoded.text, format, settings)?.url(url);
+    document.id = url.into();
+    output.document(document, Some(line), decoded.encoding.name());
     Ok(())
 }
 

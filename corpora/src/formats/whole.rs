@@ -1,11 +1,9 @@
 //! Files that are one document.
 
-use std::borrow::Cow;
-
-use super::output::{Output, Record};
+use super::output::Output;
 use super::{Chunk, Settings, xml};
 use crate::report::Cause;
-use crate::{Format, decode, html};
+use crate::{Document, Format, decode, html};
 
 pub(super) fn read(chunk: &Chunk, format: Format, settings: &Settings, output: &mut Output<'_>) {
     let is_markup = matches!(format, Format::Html | Format::Xml);
@@ -16,41 +14,43 @@ pub(super) fn read(chunk: &Chunk, format: Format, settings: &Settings, output: &
     };
     let decoded = chunk.coding.decode(&chunk.bytes, &labels);
     output.check_decoding(1, &decoded);
-    match title_and_text(&decoded.text, format, settings) {
-        Ok((title, text)) => {
-            let record = Record {
-                title: &title,
-                text: &text,
-                ..Record::default()
-            };
-            output.document(record, None, decoded.encoding.name());
-        }
+    match content(&decoded.text, format, settings) {
+        Ok(document) => output.document(document, None, decoded.encoding.name()),
         Err(cause) => output.skip(None, cause),
     }
 }
 
-pub(super) fn title_and_text<'a>(
+/// The title, text and rest of a file or an archived page.
+pub(super) fn content<'a>(
     content: &'a str,
     format: Format,
     settings: &Settings,
-) -> Result<(String, Cow<'a, str>), Cause> {
+) -> Result<Document<'a>, Cause> {
     // DOS ended files with Ctrl+Z.
     let content = content.trim_end_matches('\x1A');
-    let (title, text) = match format {
-        Format::Html => html::extract(content, settings.html_mode())
-            .map_err(|error| Cause::Malformed(error.to_string()))?,
-        Format::Xml => xml::read(content)?,
-        _ => {
-            let text = decode::unix_lines(content.into());
-            let title = if format == Format::Markdown {
-                markdown_title(&text)
-            } else {
-                ""
-            };
-            return Ok((title.to_owned(), text));
+    let document = match format {
+        Format::Html => {
+            let page = html::extract(content, settings.html_mode())
+                .map_err(|error| Cause::Malformed(error.to_string()))?;
+            Document::new("", page.text)
+                .title(page.title)
+                .rest(page.rest)
         }
+        Format::Xml => {
+            let (title, text) = xml::read(content)?;
+            Document::new("", text).title(title)
+        }
+        Format::Markdown => {
+            let text = decode::unix_lines(content.into());
+            let title = markdown_title(&text).to_owned();
+            Document::new("", text).title(title)
+        }
+        _ => Document::new("", decode::unix_lines(content.into())),
     };
-    Ok((title, text.into()))
+    Ok(match settings.options.keeps_rest() {
+        true => document,
+        false => document.rest(""),
+    })
 }
 
 /// The `title` of the front matter, or else a heading that opens the text.

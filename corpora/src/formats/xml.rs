@@ -105,8 +105,8 @@ impl Content {
         let is_html = ["</", "<br", "<BR", "<p>", "<P>", "<img "]
             .iter()
             .any(|tag| self.paragraph.contains(tag));
-        if is_html && let Ok((_, text)) = html::extract(&self.paragraph, HtmlMode::AllText) {
-            self.paragraph = text;
+        if is_html && let Ok(page) = html::extract(&self.paragraph, HtmlMode::AllText) {
+            self.paragraph = page.text;
         }
         let paragraph = self.paragraph.trim();
         if !paragraph.is_empty() && !self.text.is_empty() {

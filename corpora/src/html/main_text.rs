@@ -26,16 +26,15 @@ const MISPLACED_WEIGHT: f32 = 0.2;
 const CLUTTER_REACH: f32 = 20.0;
 const FARTHEST_WEIGHT: f32 = 0.1;
 
-/// `None` if nothing on the page reads as content.
-pub(super) fn extract(outline: &Outline<'_>, title: &str, is_forum: bool) -> Option<String> {
+/// For each line, whether it is main text. `None` if nothing on the page reads as content.
+pub(super) fn choose(outline: &Outline<'_>, title: &str, is_forum: bool) -> Option<Vec<bool>> {
     let survey = Survey::new(outline, title);
     let article = widen(&survey, best_block(&survey)?);
     let mut chosen = vec![false; outline.lines.len()];
     for block in thread::posts(&survey, article, is_forum).unwrap_or_else(|| vec![article]) {
         choose_lines(&survey, block, &mut chosen);
     }
-    let text = outline.text_of(|line| chosen[line]);
-    (!text.is_empty()).then_some(text)
+    chosen.contains(&true).then_some(chosen)
 }
 
 #[derive(Clone, Copy, Default)]

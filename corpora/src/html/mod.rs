@@ -111,7 +111,7 @@ pub fn parse_page(
     let decoded = Text::detected(bytes, &decode::labels(http_charset, bytes));
     let tree = parse::parse(&decoded.text)?;
     let head = Head::read(&tree);
-    let (title, text) = title_and_text(&tree, &head, mode);
+    let Content { title, text, .. } = content(&tree, &head, mode);
     let Head {
         base,
         noindex,
@@ -130,36 +130,54 @@ pub fn parse_page(
     })
 }
 
-/// The title and the text of a page that is decoded already.
-pub(crate) fn extract(html: &str, mode: HtmlMode) -> Result<(String, String), PageError> {
-    let tree = parse::parse(html)?;
-    Ok(title_and_text(&tree, &Head::read(&tree), mode))
+/// What a page says.
+pub(crate) struct Content {
+    pub title: String,
+    pub text: String,
+    /// What is visible beside the title and the text: menus, bylines, comments.
+    pub rest: String,
 }
 
-fn title_and_text(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> (String, String) {
+/// Reads a page that is decoded already.
+pub(crate) fn extract(html: &str, mode: HtmlMode) -> Result<Content, PageError> {
+    let tree = parse::parse(html)?;
+    Ok(content(&tree, &Head::read(&tree), mode))
+}
+
+fn content(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> Content {
     let visible = Outline::new(tree, Visibility::Shown);
     if mode == HtmlMode::AllText {
-        return (head.title.clone(), visible.text_of(|_| true));
+        return Content {
+            title: head.title.clone(),
+            text: visible.text_of(|_| true),
+            rest: String::new(),
+        };
     }
     let title = title::choose(head, &visible);
-    let site = if title == head.title {
-        title.clone()
-    } else {
-        head.title.replacen(&title, "", 1)
-    };
-    let is_forum = wording::names_forum(&site)
+    let site = head.title.replacen(&title, "", 1);
+    let is_forum = wording::names_forum(if site.is_empty() { &title } else { &site })
         || (0..visible.lines.len()).any(|line| wording::is_forum_label(visible.line_text(line)));
-    let shown = main_text::extract(&visible, &title, is_forum);
+    let shown = main_text::choose(&visible, &title, is_forum);
+    let shown_bytes = shown.as_ref().map_or(0, |chosen| visible.bytes_of(chosen));
     // Some pages hide their article until a script has run, or give it only to `<noscript>`.
-    let shown_bytes = shown.as_ref().map_or(0, String::len);
-    if shown_bytes < SLIGHT_BYTES {
+    let hidden = (shown_bytes < SLIGHT_BYTES).then(|| {
         let everything = Outline::new(tree, Visibility::HiddenToo);
-        let hidden = main_text::extract(&everything, &title, is_forum);
-        if let Some(text) = hidden.filter(|text| text.len() > shown_bytes + 3 * SLIGHT_BYTES) {
-            return (title, text);
-        } else if visible.lines.is_empty() {
-            return (title, everything.text_of(|_| true));
+        let chosen = main_text::choose(&everything, &title, is_forum)
+            .filter(|chosen| everything.bytes_of(chosen) > shown_bytes + 3 * SLIGHT_BYTES);
+        (chosen.is_some() || visible.lines.is_empty())
+            .then(|| everything.text_of(|line| chosen.as_ref().is_none_or(|chosen| chosen[line])))
+    });
+    let (text, in_text) = match (hidden.flatten(), shown) {
+        (Some(text), _) => (text, vec![false; visible.lines.len()]),
+        (None, chosen) => {
+            let chosen = chosen.unwrap_or_else(|| vec![true; visible.lines.len()]);
+            (visible.text_of(|line| chosen[line]), chosen)
         }
+    };
+    let mut rest = visible.rows_without(&in_text, &title);
+    let site = site.trim_matches(|c: char| c.is_whitespace() || "|｜»_-–－—·•/".contains(c));
+    if !site.is_empty() {
+        rest.extend([if rest.is_empty() { "" } else { "\n\n" }, site]);
     }
-    (title, shown.unwrap_or_else(|| visible.text_of(|_| true)))
+    Content { title, text, rest }
 }

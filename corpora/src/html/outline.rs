@@ -98,6 +98,23 @@ impl<'t> Outline<'t> {
         }
         text
     }
+
+    pub fn bytes_of(&self, chosen: &[bool]) -> usize {
+        let lines = self.lines.iter().zip(chosen).filter(|(_, chosen)| **chosen);
+        lines.map(|(line, _)| line.bytes.len()).sum()
+    }
+
+    /// The text that is neither taken nor the title. A table's row is given whole if any of it is
+    /// left, so that what reads as one line can be found as one.
+    pub fn rows_without(&self, taken: &[bool], title: &str) -> String {
+        let mut left = Vec::with_capacity(self.lines.len());
+        for row in self.lines.chunk_by(|_, next| next.continues_row) {
+            let lines = left.len()..left.len() + row.len();
+            let is_title = row.len() == 1 && self.line_text(lines.start) == title;
+            left.resize(lines.end, !is_title && taken[lines].contains(&false));
+        }
+        self.text_of(|line| left[line])
+    }
 }
 
 struct Builder<'t> {

@@ -28,6 +28,7 @@ impl Outcome {
                 Item::Skipped(skip) if skip.is_error() => outcome.errors.push(skip.to_string()),
                 Item::Skipped(skip) => outcome.passed_over.push(skip.to_string()),
                 Item::Warning(warning) => outcome.warnings.push(warning.to_string()),
+                Item::Columns(_) => {}
             });
         }
         outcome
@@ -54,6 +55,10 @@ impl Outcome {
             .iter()
             .map(|document| &*document.text)
             .collect()
+    }
+
+    pub fn rests(&self) -> Vec<&str> {
+        self.documents.iter().map(|d| &*d.rest).collect()
     }
 
     /// Each document's id, title and text.

@@ -189,6 +189,7 @@ fn records(
         batch.read(&mut |item| match item {
             Item::Document(document) => documents.push(compared_part(document)),
             Item::Skipped(skip) => _ = first_skip.get_or_insert_with(|| skip.to_string()),
+            Item::Columns(_) => {}
             Item::Warning(warning) => warnings.push(warning.to_string()),
         });
         if let Some(skip) = first_skip {

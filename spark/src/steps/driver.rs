@@ -72,6 +72,7 @@ fn build(host: &Host, job: &Job) -> Result<Report> {
             }
         }
     }
+    notes.triage.conclude(&job.read);
     let report = Report::new(total, &mut notes.triage, &notes.outcomes);
     for warning in notes.triage.take_warnings() {
         host.print(&Event::Notice(Notice::Input(warning)))?;

@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 
 use serde::{Deserialize, Serialize};
-use zici_corpora::Format;
+use zici_corpora::{Corpus, Format, ReadOptions};
 
 use super::host::Host;
-use crate::error::SparkError;
+use crate::error::{Result, SparkError};
 
 /// How much is asked of the host at once.
 const READ_BYTES: u64 = 1 << 20;
@@ -70,14 +70,25 @@ impl Piece {
         }
     }
 
-    /// A corpus takes any read error for a skip, so each [`failure`](Self::failure) is also sent.
-    pub fn into_reader(self, host: Host, failures: Sender<SparkError>) -> impl Read + Send {
-        Reader {
-            piece: self,
-            host,
+    /// A corpus takes any read error for a skip, so it comes with a check for any
+    /// [`failure`](Self::failure) so far.
+    pub fn open(
+        self,
+        host: &Host,
+        options: &ReadOptions,
+    ) -> Result<(Corpus, impl Fn() -> Result<()> + use<>)> {
+        let mut options = options.clone();
+        options.format = self.format.or(options.format);
+        let (failures, failed) = mpsc::channel();
+        let reader = Reader {
+            piece: self.clone(),
+            host: host.clone(),
             failures,
             pulled: Cursor::default(),
-        }
+        };
+        let corpus =
+            Corpus::from_reader(reader, &self.name, &self.source, self.first_line, &options)?;
+        Ok((corpus, move || failed.try_recv().map_or(Ok(()), Err)))
     }
 }
 

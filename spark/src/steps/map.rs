@@ -1,9 +1,8 @@
 //! Reads files into documents, and sends each towards its shard.
 
-use std::sync::mpsc;
-
 use serde::{Deserialize, Serialize};
-use zici_corpora::{Corpus, Item};
+use zici_base::Declaration;
+use zici_corpora::{Item, ReadOptions};
 use zici_index::parts::shard_of;
 
 use super::block;
@@ -23,13 +22,21 @@ pub(super) struct Task {
     /// Its place in the input.
     pub number: usize,
     pub pieces: Vec<Piece>,
+    /// The fields that the driver found, beside those of the options.
+    pub fields: Vec<Declaration>,
 }
 
 pub(super) fn run(host: &Host, job: &Job) -> Result<()> {
-    let Task { number, pieces } = host.task()?;
+    let Task {
+        number,
+        pieces,
+        fields,
+    } = host.task()?;
+    let mut options = job.read.clone();
+    options.fields.extend(fields);
     let mut mapper = Mapper {
         host,
-        job,
+        options: &options,
         task: number,
         blocks: vec![(Vec::new(), 0); job.shards as usize],
         notes: Notes::new(job.strict),
@@ -42,7 +49,7 @@ pub(super) fn run(host: &Host, job: &Job) -> Result<()> {
 
 struct Mapper<'a> {
     host: &'a Host,
-    job: &'a Job,
+    options: &'a ReadOptions,
     task: usize,
     /// For each shard, its open block and how many came before.
     blocks: Vec<(Vec<u8>, u64)>,
@@ -51,18 +58,8 @@ struct Mapper<'a> {
 
 impl Mapper<'_> {
     fn read(&mut self, piece: Piece) -> Result<()> {
-        let mut options = self.job.read.clone();
-        options.format = piece.format.or(options.format);
-        let (sender, failures) = mpsc::channel();
-        let reader = piece.clone().into_reader(self.host.clone(), sender);
-        let Piece {
-            name,
-            source,
-            first_line,
-            ..
-        } = piece;
-        let check = || failures.try_recv().map_or(Ok(()), Err);
-        for batch in Corpus::from_reader(reader, &name, &source, first_line, &options)? {
+        let (corpus, check) = piece.open(self.host, self.options)?;
+        for batch in corpus {
             let mut outcome = check();
             batch.read(&mut |item| {
                 if outcome.is_ok() {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use zici_corpora::{Item, Listed};
+use zici_base::{Declaration, Schema};
+use zici_corpora::{Columns, Item, Listed, ReadError};
 
 use super::block::MAX_TASKS;
 use super::files::uri;
@@ -11,7 +12,7 @@ use super::host::Host;
 use super::input::{Piece, Place};
 use super::map::Task;
 use super::notes::Notes;
-use super::survey::{Lines, Stretch};
+use super::survey::{Lines, Question, Stretch};
 use crate::Job;
 use crate::error::{Result, SparkError};
 use crate::location::local_uri;
@@ -45,16 +46,35 @@ pub(super) fn make(host: &Host, job: &Job, listing: &[Listed]) -> Result<Plan> {
     let bytes: u64 = files.iter().map(Piece::len).sum();
     // Any two neighbouring tasks fill a split, so this leaves numbers for those full of tiny files.
     let split_bytes = job.split_bytes.max(bytes / (MAX_TASKS as u64 / 4) + 1);
-    let tasks = group(cut_large(host, files, split_bytes)?, split_bytes);
+    let mut tasks = group(cut_large(host, files, split_bytes)?, split_bytes);
     if tasks.len() > MAX_TASKS {
         let remedy = "there are too many files for one job; join the small ones";
         return Err(SparkError::Failed(remedy.into()));
+    }
+    if job.read.all_fields && !tasks.is_empty() {
+        let fields = find_fields(host, &tasks)?;
+        tasks
+            .iter_mut()
+            .for_each(|task| task.fields.clone_from(&fields));
     }
     Ok(Plan {
         tasks,
         bytes,
         notes,
     })
+}
+
+/// The tasks' columns are joined in input order, so each field gets the kind that it would locally.
+fn find_fields(host: &Host, tasks: &[Task]) -> Result<Vec<Declaration>> {
+    let questions: Vec<_> = (tasks.iter())
+        .map(|task| Question::Columns(task.pieces.clone()))
+        .collect();
+    let (mut columns, mut schema) = (Columns::default(), Schema::default());
+    for later in host.stages("survey", &[], &questions)? {
+        columns.append(later);
+    }
+    columns.declare_in(&mut schema).map_err(ReadError::from)?;
+    Ok(schema.iter().cloned().map(Declaration::from).collect())
 }
 
 fn place(path: &Path) -> Result<Place> {
@@ -86,6 +106,7 @@ fn cut_large(host: &Host, files: Vec<Piece>, split_bytes: u64) -> Result<Vec<Pie
                 file_bytes: file.len(),
             })
         })
+        .map(Question::Lines)
         .collect();
     if tasks.is_empty() {
         return Ok(files);
@@ -130,7 +151,11 @@ fn group(pieces: Vec<Piece>, split_bytes: u64) -> Vec<Task> {
             _ => {
                 bytes = piece.len();
                 let (number, pieces) = (tasks.len(), vec![piece]);
-                tasks.push(Task { number, pieces });
+                tasks.push(Task {
+                    number,
+                    pieces,
+                    fields: Vec::new(),
+                });
             }
         }
     }

@@ -1,12 +1,22 @@
-//! Where may a large file be cut? Ids and messages hold line numbers, so lines are counted first.
+//! What must be known before the build: where a large file may be cut, since ids and messages hold
+//! line numbers, and which columns the records have.
 
 use serde::{Deserialize, Serialize};
-use zici_corpora::{Format, cluster};
+use zici_base::Cancel;
+use zici_corpora::{Columns, Format, cluster};
 
 use super::host::{Host, to_json};
 use super::input::Piece;
 use crate::Job;
 use crate::error::Result;
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Question {
+    /// Answered with its [`Lines`], if it may be cut.
+    Lines(Stretch),
+    /// Answered with their [`Columns`].
+    Columns(Vec<Piece>),
+}
 
 /// A range of a file to look at.
 #[derive(Serialize, Deserialize)]
@@ -26,10 +36,24 @@ pub(super) struct Lines {
 }
 
 pub(super) fn run(host: &Host, job: &Job) -> Result<()> {
-    host.emit(0, &to_json(&survey(host, job, host.task()?)?))
+    let answer = match host.task()? {
+        Question::Lines(stretch) => to_json(&lines(host, job, stretch)?),
+        Question::Columns(pieces) => to_json(&columns(host, job, pieces)?),
+    };
+    host.emit(0, &answer)
 }
 
-fn survey(host: &Host, job: &Job, stretch: Stretch) -> Result<Option<Lines>> {
+fn columns(host: &Host, job: &Job, pieces: Vec<Piece>) -> Result<Columns> {
+    let mut columns = Columns::default();
+    for piece in pieces {
+        let (corpus, check) = piece.open(host, &job.read)?;
+        corpus.survey(&mut columns, &Cancel::default())?;
+        check()?;
+    }
+    Ok(columns)
+}
+
+fn lines(host: &Host, job: &Job, stretch: Stretch) -> Result<Option<Lines>> {
     let Stretch {
         mut piece,
         file_bytes,

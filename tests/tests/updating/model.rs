@@ -185,7 +185,7 @@ impl World {
                 .get(place)
                 .is_some_and(|old| !old.is_empty())
         };
-        let (mut read, mut dropped, mut has_unread) = (0, 0, false);
+        let (mut read, mut dropped, mut has_unread, mut has_damaged) = (0, 0, false, false);
         for place in FILES.map(|name| (folder, name)) {
             let old = index.documents.entry(place).or_default();
             let Some(file) = self.files.get(&place) else {
@@ -201,6 +201,7 @@ impl World {
             }
             let new = Self::read(place, file, flags);
             read += new.len();
+            has_damaged |= file.is_damaged;
             has_unread |= new.is_empty() && had(&place);
             let is_whole = is_sync && !file.is_damaged;
             old.retain(|entry| {
@@ -212,7 +213,7 @@ impl World {
         let is_unknown =
             !self.folder(folder).exists() && !FILES.iter().any(|name| had(&(folder, name)));
         let fails = match command {
-            "sync" => is_unknown || read == 0 && dropped > 0 && !force,
+            "sync" => is_unknown || read == 0 && (has_damaged || dropped > 0 && !force),
             "index" => read == 0 || has_unread && !force,
             _ => read == 0,
         };

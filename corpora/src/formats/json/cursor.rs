@@ -4,17 +4,9 @@
 //! also takes what Python and hand-made exports write: `NaN`, raw tabs in strings, and half a
 //! surrogate pair. It does not explain failures; `serde_json` is asked for that.
 
-pub(super) enum Value<'a> {
-    /// The text between the quotes, which has no escapes.
-    Plain(&'a str),
-    /// A string with escapes, decoded into the buffer that was supplied.
-    Unescaped,
-    /// A number or a boolean, as it was written.
-    Scalar(&'a str),
-    /// An array or an object, with its brackets.
-    Nested(&'a str),
-    Null,
-}
+use std::ops::Range;
+
+use crate::formats::record::Span;
 
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
@@ -46,15 +38,27 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    /// Whether these bytes come next, with any white space between them.
+    pub fn opens_with(&self, bytes: &[u8]) -> bool {
+        let mut ahead = self.clone();
+        bytes.iter().all(|&byte| ahead.eat(byte))
+    }
+
+    /// What has not been consumed.
+    pub fn remainder(&self) -> &'a str {
+        &self.json[self.at..]
+    }
+
     /// Calls `member` with each key of the object that starts here; it must consume the value.
     pub fn object(&mut self, mut member: impl FnMut(&str, &mut Self) -> Option<()>) -> Option<()> {
         self.eat(b'{').then_some(())?;
         let mut buffer = String::new();
         while !self.eat(b'}') {
             self.eat(b'"').then_some(())?;
+            buffer.clear();
             let key = match self.string(&mut buffer)? {
-                Value::Plain(key) => key,
-                _ => &buffer,
+                Span::Source(key) => &self.json[key],
+                Span::Decoded(_) => &buffer,
             };
             self.eat(b':').then_some(())?;
             member(key, self)?;
@@ -63,37 +67,50 @@ impl<'a> Cursor<'a> {
         Some(())
     }
 
-    pub fn value(&mut self, buffer: &mut String) -> Option<Value<'a>> {
+    /// Calls `element` at each value of the array that starts here, to consume it.
+    pub fn array(&mut self, mut element: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        self.eat(b'[').then_some(())?;
+        while !self.eat(b']') {
+            element(self)?;
+            (self.eat(b',') || self.peek() == Some(b']')).then_some(())?;
+        }
+        Some(())
+    }
+
+    /// A string, whose escapes are decoded onto the end of `buffer`, or a number or a boolean as it
+    /// was written. A null is empty.
+    pub fn scalar(&mut self, buffer: &mut String) -> Option<Span> {
         if self.eat(b'"') {
             self.string(buffer)
         } else {
-            self.other_value()
+            self.word().map(Span::Source)
         }
     }
 
-    pub fn skip_value(&mut self) -> Option<()> {
-        if self.eat(b'"') {
-            self.skip_string()
-        } else {
-            self.other_value().map(drop)
+    /// Gives the value as it was written, less its quotes.
+    pub fn skip_value(&mut self) -> Option<Range<usize>> {
+        let (opening, start) = (self.peek()?, self.at);
+        match opening {
+            b'{' | b'[' => self.skip_nested().map(|()| start..self.at),
+            b'"' => {
+                self.at += 1;
+                self.skip_string().map(|()| start + 1..self.at - 1)
+            }
+            _ => self.word(),
         }
     }
 
-    fn other_value(&mut self) -> Option<Value<'a>> {
+    fn word(&mut self) -> Option<Range<usize>> {
         let start = self.at;
-        if matches!(self.peek()?, b'{' | b'[') {
-            self.skip_nested()?;
-            return Some(Value::Nested(&self.json[start..self.at]));
-        }
-        let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
-        self.at += self.json.bytes().skip(start).take_while(is_part).count();
+        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+        self.at += self.json.as_bytes()[start..]
+            .iter()
+            .take_while(is_part)
+            .count();
         match &self.json[start..self.at] {
-            "null" | "NaN" => Some(Value::Null),
-            word @ ("true" | "false") => Some(Value::Scalar(word)),
-            number => number
-                .parse::<f64>()
-                .is_ok()
-                .then_some(Value::Scalar(number)),
+            "null" | "NaN" => Some(start..start),
+            "true" | "false" => Some(start..self.at),
+            number => number.parse::<f64>().is_ok().then_some(start..self.at),
         }
     }
 
@@ -137,21 +154,21 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads a string whose opening quote has been consumed.
-    fn string(&mut self, buffer: &mut String) -> Option<Value<'a>> {
+    fn string(&mut self, buffer: &mut String) -> Option<Span> {
         let (json, bytes) = (self.json, self.json.as_bytes());
         let mut special = self.next_special(self.at)?;
         if bytes[special] == b'"' {
-            let plain = &json[self.at..special];
+            let plain = self.at..special;
             self.at = special + 1;
-            return Some(Value::Plain(plain));
+            return Some(Span::Source(plain));
         }
-        buffer.clear();
+        let start = buffer.len();
         loop {
             buffer.push_str(&json[self.at..special]);
             self.at = special;
             if bytes[special] == b'"' {
                 self.at += 1;
-                return Some(Value::Unescaped);
+                return Some(Span::Decoded(start..buffer.len()));
             }
             self.escapes(buffer)?;
             special = self.next_special(self.at)?;

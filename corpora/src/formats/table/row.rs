@@ -8,20 +8,38 @@ use std::ops::Range;
 
 use crate::decode;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Quoting {
+    None,
+    /// A quote inside is doubled, as the standard says.
+    Doubled,
+    /// A quote inside has a backslash before it, as MySQL and Spark write it.
+    Backslash,
+}
+
 pub(super) struct Cell {
     bytes: Range<usize>,
-    quoted: bool,
+    quoting: Quoting,
 }
 
 impl Cell {
-    /// `row` is the text that the cell was found in.
+    /// Where the cell is in `row`, the text that it was found in, without spaces around it.
+    pub fn bytes(&self, row: &str) -> Range<usize> {
+        let raw = row[self.bytes.clone()].trim_ascii_start();
+        let start = self.bytes.end - raw.len();
+        start..start + raw.trim_ascii_end().len()
+    }
+
+    /// Borrowed if it is just the cell's [`bytes`](Self::bytes).
     pub fn text<'a>(&self, row: &'a str) -> Cow<'a, str> {
-        let raw = row[self.bytes.clone()].trim_ascii();
-        let escaped = self.quoted && raw.contains('"');
-        decode::unix_lines(if escaped {
-            raw.replace("\"\"", "\"").into()
-        } else {
-            raw.into()
+        let raw = &row[self.bytes(row)];
+        decode::unix_lines(match self.quoting {
+            Quoting::Doubled if raw.contains('"') => raw.replace("\"\"", "\"").into(),
+            Quoting::Backslash => {
+                let pieces = raw.split(r"\\").map(|piece| piece.replace("\\\"", "\""));
+                pieces.collect::<Vec<_>>().join("\\").into()
+            }
+            _ => raw.into(),
         })
     }
 }
@@ -47,32 +65,32 @@ pub(super) fn scan(bytes: &[u8], delimiter: u8, cells: &mut Vec<Cell>) -> Row {
         let mut quoted = None;
         let opening = past_spaces(start);
         if bytes.get(opening) == Some(&b'"') {
-            let closing = closing_quote(bytes, opening + 1);
-            // In TSV that was written without quoting, two stray quotes may be rows apart.
-            let inside = &bytes[opening..closing.unwrap_or(bytes.len())];
-            let spans_rows = delimiter == b'\t' && has_tab_after_line_break(inside);
-            unfinished |= closing.is_none() && !spans_rows;
-            quoted = closing
-                .filter(|_| !spans_rows)
-                .map(|closing| (opening + 1..closing, past_spaces(closing + 1)))
-                .filter(|(_, end)| bytes.get(*end).is_none_or(is_end));
+            let mut close = |closing: Option<usize>, quoting| {
+                // In TSV that was written without quoting, two stray quotes may be rows apart.
+                let inside = &bytes[opening..closing.unwrap_or(bytes.len())];
+                let spans_rows = delimiter == b'\t' && has_tab_after_line_break(inside);
+                unfinished |= closing.is_none() && !spans_rows;
+                closing
+                    .filter(|_| !spans_rows)
+                    .map(|closing| (opening + 1..closing, quoting, past_spaces(closing + 1)))
+                    .filter(|(.., end)| bytes.get(*end).is_none_or(is_end))
+            };
+            quoted = close(closing_quote(bytes, opening + 1), Quoting::Doubled).or_else(|| {
+                let first = opening + 1 + memchr::memchr(b'"', &bytes[opening + 1..])?;
+                (bytes[first - 1] == b'\\').then_some(())?;
+                close(unescaped_quote(bytes, opening + 1), Quoting::Backslash)
+            });
             stray_quote |= quoted.is_none();
         }
         let (cell, end) = match quoted {
-            Some((inside, end)) => (
-                Cell {
-                    bytes: inside,
-                    quoted: true,
-                },
-                end,
-            ),
+            Some((bytes, quoting, end)) => (Cell { bytes, quoting }, end),
             None => {
                 let len = memchr::memchr3(delimiter, b'\r', b'\n', &bytes[start..]);
                 let end = len.map_or(bytes.len(), |len| start + len);
                 (
                     Cell {
                         bytes: start..end,
-                        quoted: false,
+                        quoting: Quoting::None,
                     },
                     end,
                 )
@@ -110,6 +128,17 @@ fn closing_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
     loop {
         at += memchr::memchr(b'"', &bytes[at..])?;
         if bytes.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+/// The first quote that no backslash escapes.
+fn unescaped_quote(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
+        if bytes[at] == b'"' {
             return Some(at);
         }
         at += 2;
