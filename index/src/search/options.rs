@@ -186,7 +186,8 @@ impl SearchOptions {
     pub fn browses(&self, query: &str) -> bool {
         let uses_fields =
             !self.filters.is_empty() || self.sort.is_some() || !self.facets.is_empty();
-        (uses_fields || self.total) && query.trim().is_empty()
+        let spaces_count = matches!(self.mode, Mode::Verbatim | Mode::Regex);
+        (uses_fields || self.total) && if spaces_count { query } else { query.trim() }.is_empty()
     }
 }
 

@@ -11,6 +11,7 @@ use crate::Index;
 use crate::error::{IndexError, Result};
 use memchr::memmem::Finder;
 use regex_automata::meta::Regex;
+use regex_automata::nfa::thompson::WhichCaptures;
 use regex_automata::util::syntax;
 use regex_syntax::hir::{Class, Hir, HirKind, Repetition};
 use zici_analyzers::{Folds, is_cjk};
@@ -33,13 +34,13 @@ impl Pattern {
         };
         let config = syntax::Config::new().multi_line(true).crlf(true);
         let hir = syntax::parse_with(pattern, &config).map_err(|error| refuse(&error))?;
-        let regex =
-            Regex::builder()
-                .build_from_hir(&hir)
-                .map_err(|error| match error.size_limit() {
-                    Some(_) => refuse(&"it is too large; repeat less"),
-                    None => refuse(&error),
-                })?;
+        let regex = Regex::builder()
+            .configure(Regex::config().which_captures(WhichCaptures::Implicit))
+            .build_from_hir(&hir)
+            .map_err(|error| match error.size_limit() {
+                Some(_) => refuse(&"it is too large; repeat less"),
+                None => refuse(&error),
+            })?;
         index.require_store(|| "a regular expression".into())?;
         Ok(Self::new(index, &hir, Recheck::Pattern(regex)))
     }

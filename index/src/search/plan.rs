@@ -90,9 +90,11 @@ impl<'q> Plan<'q> {
         // A repeated condition changes nothing, and would cost as much again.
         let mut seen = foldhash::HashSet::default();
         if parts.len() > 1 {
-            parts.retain(
-                |&(node, need)| !matches!(node, Node::Text(text) if !seen.insert((text, need))),
-            );
+            parts.retain(|&(node, need)| match (node, node.children().next()) {
+                (Node::Text(text), _) => seen.insert((text, need)),
+                (Node::Not(_), Some(Node::Text(text))) => seen.insert((text, Need::Excluded)),
+                _ => true,
+            });
             parts.sort_by_key(|(node, _)| only_excludes(node));
         }
         let (mut requirements, mut sources, mut wanted) = (Vec::new(), Vec::new(), 0);

@@ -1,9 +1,12 @@
 //! `OR`, parentheses, exclusions and `title:` equal a scan, and queries are read as they are meant.
 
 use crate::exact::fold;
+use crate::forge::with_every_part;
 use crate::support::*;
 use fastrand::Rng;
-use zici_index::{Index, IndexError, Match, Mode, QueryOutline, SearchOptions, WriteOptions};
+use zici_index::{
+    Index, IndexError, IndexWriter, Match, Mode, QueryOutline, SearchOptions, WriteOptions,
+};
 
 /// A part of a query, and which documents meet it.
 struct Part {
@@ -143,6 +146,57 @@ fn operators_equal_a_scan() {
         with_hits += usize::from(!every.is_empty());
     }
     assert!(with_hits > 150, "{with_hits}");
+}
+
+#[test]
+fn any_jumble_of_syntax_is_a_query_whose_pages_totals_and_explanations_agree() {
+    const SYNTAX: [&str; 18] = [
+        " ", " ", " OR ", "(", ")", "（", "）", " -", "－", "\"", "“", "”", "「", "」", " title:",
+        " price:", " price:>", "2",
+    ];
+    let random = &mut Rng::with_seed(2);
+    let mut docs = latest(&docs(random, 150));
+    add_rests(random, &mut docs);
+    for analyzer in ["hybrid", "jieba-search"] {
+        let (_, dir) = build(analyzer, &docs, &layout(2, 1, 1 << 30));
+        let mut writer = IndexWriter::open(&dir, &WriteOptions::default()).unwrap();
+        writer.add(&with_every_part("d1")).unwrap();
+        writer.delete(&docs[5].id).unwrap();
+        writer.commit().unwrap();
+        let index = Index::open(&dir).unwrap();
+        for round in 0..900 {
+            let piece = |random: &mut Rng| match random.bool() {
+                true => SYNTAX[random.usize(..SYNTAX.len())].to_owned(),
+                false => text(random, 1),
+            };
+            let query: String = (0..random.usize(1..14)).map(|_| piece(random)).collect();
+            let mut options = SearchOptions::default();
+            options.matching = [Match::Any, Match::Words, Match::All][round % 3];
+            options.weights.title = if round % 7 == 0 { 0.0 } else { 1.5 };
+            (options.limit, options.total, options.explain) = (3, true, true);
+            let best = index.search(&query, &options).unwrap();
+            (options.limit, options.explain, options.snippets) = (0, false, false);
+            let every = hits(&index, &query, &options);
+            assert_eq!(
+                (best.total, best.hits.len()),
+                (Some(every.len() as u64), every.len().min(3)),
+                "{query:?}"
+            );
+            for (hit, same) in best.hits.iter().zip(&every) {
+                assert_eq!((&hit.id, hit.score), (&same.0, same.1), "{query:?}");
+                let explained: f32 = hit
+                    .explanation
+                    .iter()
+                    .flatten()
+                    .map(|part| part.score)
+                    .sum();
+                assert!(
+                    (explained - hit.score).abs() < 1e-4 * (1.0 + hit.score),
+                    "{query:?}"
+                );
+            }
+        }
+    }
 }
 
 fn matching(index: &Index, query: &str, matching: Match) -> Vec<String> {

@@ -120,6 +120,16 @@ fn verbatim_text_equals_a_scan() {
 }
 
 #[test]
+fn a_space_is_a_pattern_and_not_a_blank_query() {
+    let (index, _dir) = small("hybrid", &["猫 狗", "猫狗"]);
+    for mode in [Mode::Regex, Mode::Verbatim] {
+        let mut options = asking(mode, 10);
+        options.total = true;
+        assert_eq!(index.search(" ", &options).unwrap().total, Some(1));
+    }
+}
+
+#[test]
 fn marks_are_the_matches_as_written() {
     let (index, _dir) = small("hybrid", &["頭髮，出發\n第12条 第3条"]);
     let marked = |mode, query| {

@@ -1,18 +1,19 @@
 //! Reads a query into a tree. Nothing is a syntax error: what is not syntax is text.
 
+mod parentheses;
+#[cfg(test)]
+mod tests;
+
 use super::tree::{Form, Node, Scope, Text};
 use crate::columns::FieldTests;
 use crate::{Comparison, FieldFilter, Schema};
+use parentheses::{Parentheses, parentheses};
 use std::ops::Range;
 
-/// Parentheses that lie deeper are text.
-const MAX_DEPTH: usize = 32;
 /// Of a field's name.
 const MAX_NAME_CHARS: usize = 64;
 const DASHES: [char; 2] = ['-', '－'];
 const COLONS: [char; 2] = [':', '：'];
-const OPENERS: [char; 2] = ['(', '（'];
-const CLOSERS: [char; 2] = [')', '）'];
 /// These also quote inside sentences, so they are syntax only around a whole part of the query.
 const QUOTATION_MARKS: [[char; 2]; 4] = [['“', '”'], ['「', '」'], ['『', '』'], ['＂', '＂']];
 
@@ -53,15 +54,6 @@ struct Parser<'q, 'u> {
     part_start: usize,
     last_quote: usize,
     parentheses: Vec<Parentheses>,
-}
-
-#[derive(Clone, Copy)]
-struct Parentheses {
-    open: usize,
-    close: usize,
-    /// With an `OR` inside they are syntax even where they touch a word.
-    has_or: bool,
-    has_space: bool,
 }
 
 impl<'q> Parser<'q, '_> {
@@ -259,113 +251,4 @@ fn join_values_of_one_field(nodes: &mut Vec<Node<'_>>) {
         _ => true,
     });
     nodes.extend(joined.into_iter().map(Node::Field));
-}
-
-/// The pairs outside quotes that hold more than one part, by where they open.
-fn parentheses(query: &str) -> Vec<Parentheses> {
-    let (mut open, mut pairs): (Vec<Parentheses>, Vec<_>) = Default::default();
-    let (last_quote, mut is_quoted) = (query.rfind('"').unwrap_or(0), false);
-    for (at, character) in query.char_indices() {
-        if character == '"' {
-            is_quoted = !is_quoted && at < last_quote;
-        } else if is_quoted {
-            continue;
-        } else if OPENERS.contains(&character) {
-            open.push(Parentheses {
-                open: at,
-                close: at,
-                has_or: false,
-                has_space: false,
-            });
-        } else if CLOSERS.contains(&character)
-            && let Some(pair) = open.pop()
-        {
-            if pair.has_space && open.len() < MAX_DEPTH {
-                pairs.push(Parentheses { close: at, ..pair });
-            }
-            if let Some(outer) = open.last_mut() {
-                outer.has_or |= pair.has_or;
-                outer.has_space |= pair.has_space;
-            }
-        } else if let Some(inner) = open.last_mut().filter(|_| character.is_whitespace()) {
-            let next = &query[at + character.len_utf8()..];
-            let after_or = next.strip_prefix("OR").or(next.strip_prefix("ＯＲ"));
-            inner.has_or |= after_or.is_some_and(|rest| rest.starts_with(char::is_whitespace));
-            inner.has_space = true;
-        }
-    }
-    pairs.sort_unstable_by_key(|pair| pair.open);
-    pairs
-}
-
-#[cfg(test)]
-mod tests {
-    /// The tree, with each word bare and each quoted text in brackets.
-    fn read(query: &str) -> String {
-        use super::{Form, Node, Scope};
-        fn show(node: &Node<'_>) -> String {
-            let Node::Text(text) = node else {
-                let children: Vec<String> = node.children().map(show).collect();
-                let printed = node.to_string();
-                return format!(
-                    "{}<{}>",
-                    printed.split('(').next().unwrap(),
-                    children.join(" ")
-                );
-            };
-            let scope = if text.scope == Scope::Title { "@" } else { "" };
-            match text.form {
-                Form::Quoted => format!("{scope}[{}]", text.text),
-                _ => format!("{scope}{}", text.text),
-            }
-        }
-        show(&super::parse(query, true, &Default::default(), &[]))
-    }
-
-    #[test]
-    fn operators_are_read_as_an_input_method_types_them() {
-        for (query, tree) in [
-            (
-                "猫\u{3000}\"a b\" -狗 -\"c d\"",
-                "group<猫 [a b] not<狗> not<[c d]>>",
-            ),
-            ("关于\"北京\"-的", "group<关于 [北京] -的>"),
-            (
-                "“暴雨 预警” －「台风」 －雷",
-                "group<[暴雨 预警] not<[台风]> not<雷>>",
-            ),
-            ("甲 乙 OR 丙 ＯＲ 丁 戊", "group<甲 or<乙 丙 丁> 戊>"),
-            ("（甲 OR “乙”）价格", "group<or<甲 [乙]> 价格>"),
-            ("买((甲 乙) OR -丙)", "group<买 or<group<甲 乙> not<丙>>>"),
-            ("-(甲 OR 乙)", "not<or<甲 乙>>"),
-            (
-                "Title：猫 -title:“狗” title:(a OR \"b\")",
-                "group<@猫 not<@[狗]> or<@a @[b]>>",
-            ),
-            ("(\"a)\" b)", "group<[a)] b>"),
-        ] {
-            assert_eq!(read(query), tree);
-        }
-    }
-
-    #[test]
-    fn anything_else_is_text() {
-        for query in [
-            "27\" e-mail - --all －－ －",
-            "\"未完 “未完",
-            "公司说“末位淘汰制度”要开除我，合法吗 说：“好” “好”吗",
-            "OR 甲 or 乙 OR",
-            "f(a b) (c d)e (-5) 劳动法（试行） :) (",
-            "title: title subtitle:猫 http://a",
-        ] {
-            assert_eq!(read(query), format!("group<{query}>"));
-        }
-        assert_eq!(read(" \t"), "group<>");
-    }
-
-    #[test]
-    fn nesting_is_bounded() {
-        let deep = format!("{}a OR b{}", "-(c ".repeat(50_000), ")".repeat(50_000));
-        assert_eq!(read(&deep).matches("group<").count(), super::MAX_DEPTH);
-    }
 }
