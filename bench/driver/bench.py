@@ -39,6 +39,11 @@ class Bench:
         progress(f"write the corpus {self.scale} times")
         return self.base.repeated(self.scale, self.engines.work / "scaled.jsonl")
 
+    @cached_property
+    def corpus_with_fields(self) -> Corpus:
+        progress("write the corpus with fields")
+        return self.corpus.with_fields(self.seed, self.engines.work / "fields.jsonl")
+
     def alternate(
         self, setups: Sequence[Setup], measure: Callable[[Setup], T]
     ) -> dict[Setup, list[T]]:

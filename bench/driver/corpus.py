@@ -2,8 +2,10 @@
 
 import codecs
 import json
-from collections.abc import Iterator
+import random
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +34,23 @@ class Corpus:
         """Writes `times` copies to `path`, with ids made distinct."""
         copies = (d._replace(id=f"{copy}/{d.id}") for copy in range(times) for d in self)
         return _write(copies, path)
+
+    def with_fields(self, seed: int, path: Path) -> "Corpus":
+        """Writes a copy to `path` in which each record has a random source, date and price."""
+        chance = random.Random(seed)
+        sources = [f"来源{number}" for number in range(1, 21)]
+        shares = [1 / number for number in range(1, 21)]
+        start, end = (int(datetime(year, 1, 1, tzinfo=UTC).timestamp()) for year in (2015, 2025))
+
+        def fields() -> dict[str, Any]:
+            date = datetime.fromtimestamp(chance.randrange(start, end), UTC)
+            return {
+                "source": chance.choices(sources, shares)[0],
+                "date": f"{date:%Y-%m-%dT%H:%M:%SZ}",
+                "price": round(chance.lognormvariate(4, 1), 2),
+            }
+
+        return _write(iter(self), path, fields)
 
 
 def prepare(path: Path, spare: Path) -> Corpus:
@@ -92,10 +111,12 @@ def _parse(record: Any) -> tuple[Document, bool]:
     return Document(str(ids[0]) if ids else "", str(title), text), plain
 
 
-def _write(documents: Iterator[Document], path: Path) -> Corpus:
+def _write(
+    documents: Iterator[Document], path: Path, fields: Callable[[], dict[str, Any]] = dict
+) -> Corpus:
     count = 0
     with path.open("w", encoding="utf-8", errors="replace") as out:
         for document in documents:
-            out.write(json.dumps(document._asdict(), ensure_ascii=False) + "\n")
+            out.write(json.dumps(document._asdict() | fields(), ensure_ascii=False) + "\n")
             count += 1
     return Corpus(path, count)

@@ -16,6 +16,7 @@ from .queries import Kind
 
 PEERS = Path(__file__).resolve().parent.parent / "peers"
 PEER_WARM_UPS = 10
+FIELD_FLAGS = ["--field=source", "--field=date:date", "--field=price:number"]
 
 Engine = Literal["zici", "tantivy", "Lucene"]
 
@@ -29,11 +30,14 @@ class Setup:
     store: bool = False
     threads: int | None = None  # one for each core
     memory: str | None = None
+    fields: bool = False
 
     def __str__(self) -> str:
         details = [self.engine, self.analyzer]
         if self.store:
             details.append("with text")
+        if self.fields:
+            details.append("and fields" if self.store else "with fields")
         if self.threads:
             details.append(f"--threads {self.threads}")
         if self.memory:
@@ -61,6 +65,7 @@ class Timing:
 
     mean_micros: float
     hits: int
+    counted: int = 0
 
 
 @dataclass(frozen=True)
@@ -83,11 +88,13 @@ class Engines:
         if setup.engine == "zici":
             flags = ["-a", setup.analyzer, "--threads", threads, *_memory(setup)]
             flags += [] if setup.store else ["--no-store"]
+            flags += FIELD_FLAGS if setup.fields else []
             done = self.run_zici("index", corpus.path, "-o", directory, "--json", *flags)
             documents = done.json()["documents"]
             built = self._zici_index(setup, directory, done)
         else:
             flags = ["--store"] if setup.store else []
+            flags += ["--fields"] if setup.fields else []
             done = self._run_peer(
                 setup, "index", setup.analyzer, corpus.path, directory, threads, *flags
             )
@@ -113,13 +120,16 @@ class Engines:
         return Tokenized(count["mb_per_s"], count["tokens"])
 
     def search(self, index: Built, kind: Kind, texts: Sequence[str]) -> Timing:
-        setup = index.setup
-        if setup.engine == "zici":
+        if index.setup.engine == "zici":
             return self.time_zici(index, texts, *(["--exact"] if kind == "phrase" else []))
+        return self.time_peer(index, kind, texts)
+
+    def time_peer(self, index: Built, kind: str, texts: Sequence[str]) -> Timing:
+        setup = index.setup
         path = self.work / "queries.tsv"
         path.write_text("".join(f"{kind}\t{text}\n" for text in texts), encoding="utf-8")
         timed = self._run_peer(setup, "search", setup.analyzer, index.directory, path).json()[kind]
-        return Timing(timed["mean_us"], timed["hits"])
+        return Timing(timed["mean_us"], timed["hits"], timed.get("counted", 0))
 
     def time_zici(self, index: Built, texts: Sequence[str], *flags: str) -> Timing:
         """Runs the list twice in one process, and counts the second pass."""
@@ -127,6 +137,7 @@ class Engines:
         return Timing(
             statistics.fmean(answer["micros"] for answer in warm),
             sum(len(answer["hits"]) for answer in warm),
+            sum(answer.get("total", 0) for answer in warm),
         )
 
     def ask_zici(self, index: Built, texts: Sequence[str], *flags: str) -> Iterator[Any]:

@@ -73,3 +73,16 @@ def test_a_query_file_may_have_a_bom_and_crlf_but_no_unknown_kind(tmp_path: Path
     path.write_bytes("or\t长江\nand\t南京\n".encode())
     with pytest.raises(BenchError, match=r"queries\.tsv:2: "):
         queries.read(path)
+
+
+def test_added_fields_follow_the_seed_and_leave_the_documents_alone(tmp_path: Path) -> None:
+    plain = prepared(tmp_path, '{"id":"a","text":"一"}\n{"id":"b","text":"二"}\n')
+    first, again, other = (
+        plain.with_fields(seed, tmp_path / name) for seed, name in [(1, "a"), (1, "b"), (2, "c")]
+    )
+    assert first.path.read_bytes() == again.path.read_bytes() != other.path.read_bytes()
+    assert list(first) == list(plain)
+    for record in map(json.loads, first.path.read_bytes().splitlines()):
+        assert "2015" < record["date"] < "2025"
+        assert record["source"]
+        assert record["price"] > 0

@@ -4,18 +4,20 @@ from collections.abc import Callable
 
 from ..bench import Bench
 from ..rows import Row
-from . import build, exact, memory, query, size, startup, tokenize, worst
+from . import build, exact, fields, memory, query, size, startup, tokenize, worst
 
 # In running order. `exact` holds the corpus in memory, which would inflate `memory`'s figures.
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
     "build": build.rows,
     "tokenize": tokenize.rows,
     "query": query.rows,
+    "field-build": fields.build_rows,
+    "fields": fields.query_rows,
     "size": size.rows,
     "startup": startup.rows,
     "worst": worst.rows,
     "memory": memory.rows,
     "exact": exact.rows,
 }
-DEFAULT = ["build", "tokenize", "query", "size", "startup", "worst"]
+DEFAULT = ["build", "tokenize", "query", "field-build", "fields", "size", "startup", "worst"]
 DEFAULT_SCALED = ["build", "query", "startup", "memory"]
