@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use crate::{Date, Value};
+
 /// Excel shows a whole number with more digits as `1.23457E+11`, and saves what it shows.
 const MOST_DIGITS_KEPT: usize = 11;
 
@@ -16,6 +18,8 @@ pub enum Cell<'a> {
     Text(Cow<'a, str>),
     /// A figure to calculate with.
     Number(f64),
+    /// A date, in ISO 8601.
+    Date(Date),
     /// No value.
     Empty,
 }
@@ -35,6 +39,16 @@ impl From<String> for Cell<'_> {
 impl From<f64> for Cell<'_> {
     fn from(number: f64) -> Self {
         Self::Number(number)
+    }
+}
+
+impl From<&Value<'_>> for Cell<'_> {
+    fn from(value: &Value<'_>) -> Self {
+        match value {
+            Value::Number(number) => Self::Number(*number),
+            Value::Date(date) => Self::Date(*date),
+            Value::Keyword(_) | Value::Keywords(_) => value.to_string().into(),
+        }
     }
 }
 
@@ -74,6 +88,7 @@ impl<W: Write> CsvWriter<W> {
         let written = cells.into_iter().map(|cell| match cell.into() {
             Cell::Text(text) => guarded(&text),
             Cell::Number(number) => number.to_string(),
+            Cell::Date(date) => date.to_string(),
             Cell::Empty => String::new(),
         });
         // The kind of a failed write is kept, so that a closed pipe is still known as one.

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use zici_analyzers::{Analyzer, LoadError, load_analyzer};
+use anyhow::ensure;
+use zici_analyzers::{Analyzer, load_analyzer};
+use zici_index::Index;
 
 #[derive(clap::Args)]
 pub struct AnalyzerArgs {
-    /// hybrid, cjk, jieba, jieba-search, whitespace, unigram, maxmatch, or a TOML file [default: hybrid]
+    /// hybrid, cjk, jieba, jieba-search, whitespace, unigram, maxmatch, a TOML file, or an index to take it from [default: hybrid]
     #[arg(short, long, value_name = "ANALYZER", help_heading = "Analyzer")]
     pub analyzer: Option<String>,
     /// Words to keep whole, one on each line, in jieba's or IK's form. May be repeated
@@ -23,11 +25,18 @@ impl AnalyzerArgs {
         self.analyzer.is_some() || !self.user_dict.is_empty() || !self.stop_words.is_empty()
     }
 
-    pub fn load(&self) -> Result<Arc<dyn Analyzer>, LoadError> {
-        load_analyzer(
-            self.analyzer.as_deref().unwrap_or("hybrid"),
-            &self.user_dict,
-            &self.stop_words,
-        )
+    pub fn load(&self) -> anyhow::Result<Arc<dyn Analyzer>> {
+        let name = self.analyzer.as_deref().unwrap_or("hybrid");
+        match load_analyzer(name, &self.user_dict, &self.stop_words) {
+            // Only now, so that a folder called `jieba` never hides the analyzer.
+            Err(_) if Index::exists(name) => {
+                ensure!(
+                    self.user_dict.is_empty() && self.stop_words.is_empty(),
+                    "{name} is an index, whose analyzer has its own lists; leave out --user-dict and --stop-words"
+                );
+                Ok(Arc::clone(Index::open(name)?.analyzer()))
+            }
+            loaded => Ok(loaded?),
+        }
     }
 }

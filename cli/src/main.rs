@@ -5,6 +5,7 @@ mod commands;
 mod contenders;
 mod home;
 mod input;
+mod outcome;
 mod output;
 mod progress;
 mod reporting;
@@ -17,9 +18,10 @@ mod writing;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use commands::{Command, Outcome};
+use commands::Command;
+use outcome::Outcome;
 
 /// Analyze, index and search Chinese text.
 #[derive(Parser)]
@@ -41,7 +43,7 @@ fn main() -> ExitCode {
             "temporary files will outlast a signal: {error}"
         ));
     }
-    match command.run() {
+    match command.run(Cli::command) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),
         // The reader has what it wanted, as with `zici dump DIR | head`.

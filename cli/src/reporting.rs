@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
-use crate::commands::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, printable};
 use crate::progress::Progress;
 

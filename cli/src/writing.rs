@@ -10,8 +10,8 @@ use zici_corpora::Duplicates;
 use zici_index::{IndexWriter, WriteOptions};
 use zici_pipeline::{Input, Observer, Report};
 
-use crate::commands::Outcome;
 use crate::input::InputArgs;
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, printable};
 use crate::progress::Progress;
 

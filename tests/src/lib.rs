@@ -3,6 +3,8 @@
 //! The binary is built on first use, in the tests' own profile. Set `ZICI_BINARY` to test another
 //! one, such as a release build.
 
+#![forbid(unsafe_code)]
+
 mod browser;
 mod served;
 pub mod site;

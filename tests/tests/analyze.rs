@@ -190,3 +190,28 @@ fn mistakes_name_their_place_and_a_remedy() {
             .says(message);
     }
 }
+
+#[test]
+fn an_index_lends_its_own_analyzer_but_never_hides_a_built_in_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "文");
+    let dictionary = sandbox.write("my.dict", "云杉智算盒 9");
+    for dir in ["idx", "cjk"] {
+        let build = [
+            "index",
+            "a.txt",
+            "-o",
+            dir,
+            "-a",
+            "jieba",
+            "--user-dict",
+            "my.dict",
+        ];
+        sandbox.run(build).success();
+    }
+    std::fs::remove_file(dictionary).unwrap();
+    assert_eq!(terms(&sandbox, &["-a", "idx", "云杉智算盒"]), "云杉智算盒");
+    assert_eq!(terms(&sandbox, &["-a", "cjk", "智算盒"]), "智算 算盒");
+    let refused = sandbox.run(["analyze", "-a", "idx", "--stop-words", "zh", "文"]);
+    refused.exits(2).says("its own lists");
+}

@@ -6,8 +6,8 @@ use zici_corpora::ReadOptions;
 use zici_index::IndexWriter;
 use zici_pipeline::Change;
 
-use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
+use crate::outcome::Outcome;
 use crate::output::printable;
 use crate::writing::{self, IngestArgs, ResourceArgs, counted, input_remarks, remarks};
 

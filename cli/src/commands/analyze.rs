@@ -8,9 +8,9 @@ use serde::Serialize;
 use zici_analyzers::{Analyzer, OwnedToken, Purpose};
 use zici_pipeline::TokenCounter;
 
-use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
 use crate::input::{self, InputArgs};
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, Style, printable};
 
 #[derive(clap::Args)]

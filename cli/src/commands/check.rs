@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::printable;
 use crate::writing::{self, counted};
 

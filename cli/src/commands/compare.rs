@@ -9,9 +9,9 @@ use zici_eval::{
 };
 use zici_pipeline::QueryFile;
 
-use super::Outcome;
 use crate::contenders::ContenderArgs;
 use crate::input::InputArgs;
+use crate::outcome::Outcome;
 use crate::output;
 use crate::reporting::{self, check_destination, save};
 

@@ -2,9 +2,7 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
-
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::Stdout;
 
 #[derive(clap::Args)]
@@ -17,10 +15,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Outcome> {
+pub fn run(args: Args, mut program: clap::Command) -> anyhow::Result<Outcome> {
     // The generator panics if its writer fails, as a closed pipe would.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "zici", &mut script);
+    clap_complete::generate(args.shell, &mut program, "zici", &mut script);
     let mut out = Stdout::new();
     out.write_all(&script)?;
     out.flush()?;

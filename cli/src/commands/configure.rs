@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use zici_index::{Index, IndexWriter, SearchDefaults};
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{Stdout, printable};
 use crate::request::StorableArgs;
 use crate::writing::ResourceArgs;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use zici_index::IndexWriter;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output;
 use crate::writing::{self, ResourceArgs, counted};
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use zici_index::Index;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::{Stdout, printable};
 
 #[derive(clap::Args)]

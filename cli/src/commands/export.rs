@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use zici_index::Index;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::Stdout;
 
 #[derive(clap::Args)]

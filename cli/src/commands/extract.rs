@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 use zici_corpora::Document;
 
-use super::Outcome;
 use crate::input::{self, InputArgs};
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, Style, printable, printable_lines};
 
 #[derive(clap::Args)]

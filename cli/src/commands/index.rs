@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use indicatif::DecimalBytes;
 use zici_index::IndexWriter;
 
-use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
+use crate::outcome::Outcome;
 use crate::spark::SparkArgs;
 use crate::writing::{self, IngestArgs, ResourceArgs, counted, input_remarks, remarks};
 

@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::Stdout;
 
 #[derive(clap::Args)]
@@ -15,8 +14,8 @@ use crate::output::Stdout;
   zici man > ~/.local/share/man/man1/zici.1")]
 pub struct Args {}
 
-pub fn run(_: Args) -> anyhow::Result<Outcome> {
-    let mut zici = crate::Cli::command().disable_help_subcommand(true);
+pub fn run(_: Args, program: clap::Command) -> anyhow::Result<Outcome> {
+    let mut zici = program.disable_help_subcommand(true);
     zici.build();
     let (page, mut out) = (Man::new(zici.clone()), Stdout::new());
     page.render_title(&mut out)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use zici_index::{Index, IndexWriter};
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::writing::{self, ResourceArgs, counted};
 
 #[derive(clap::Args)]

@@ -20,13 +20,7 @@ mod spark_step;
 mod stats;
 mod topic;
 
-/// How a command that did not fail ended.
-pub enum Outcome {
-    /// Exit status 0.
-    Success,
-    /// Exit status 1: a search found nothing, or a check found damage.
-    Negative,
-}
+use crate::outcome::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -71,7 +65,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<Outcome> {
+    /// `program` describes the whole command line, for the commands that document it.
+    pub fn run(self, program: fn() -> clap::Command) -> anyhow::Result<Outcome> {
         match self {
             Self::Analyze(args) => analyze::run(args),
             Self::Compare(args) => compare::run(args),
@@ -90,8 +85,8 @@ impl Command {
             Self::Extract(args) => extract::run(args),
             Self::Topic(args) => topic::run(args),
             Self::SparkStep(args) => spark_step::run(args),
-            Self::Completions(args) => completions::run(args),
-            Self::Man(args) => man::run(args),
+            Self::Completions(args) => completions::run(args, program()),
+            Self::Man(args) => man::run(args, program()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use indicatif::DecimalBytes;
 use zici_index::Index;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 use crate::output::printable;
 use crate::writing;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use zici_corpora::HtmlMode;
 
-use crate::commands::Outcome;
+use crate::outcome::Outcome;
 use crate::reporting;
 
 #[derive(clap::Args)]

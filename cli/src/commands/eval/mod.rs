@@ -4,7 +4,7 @@ mod extraction;
 mod retrieval;
 mod segmentation;
 
-use super::Outcome;
+use crate::outcome::Outcome;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

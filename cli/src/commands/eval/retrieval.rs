@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use zici_eval::{Judgments, RetrievalScores, Run, TestCollection};
 use zici_index::Weights;
 
-use crate::commands::Outcome;
 use crate::contenders::ContenderArgs;
+use crate::outcome::Outcome;
 use crate::{output, reporting};
 
 #[derive(clap::Args)]

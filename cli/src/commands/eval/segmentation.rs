@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use zici_eval::{Gold, SegmentedText};
 
-use crate::commands::Outcome;
 use crate::contenders::ContenderArgs;
+use crate::outcome::Outcome;
 use crate::reporting;
 
 #[derive(clap::Args)]

@@ -8,9 +8,11 @@ use serde::Serialize;
 use zici_index::{Index, Mode, Results, SearchOptions};
 use zici_pipeline::{NamedQuery, QueryFile};
 
-use super::{Args, print};
-use crate::commands::Outcome;
-use crate::output::{Stdout, Style, paint, printable};
+use super::args::Args;
+use super::print;
+use super::table::HitTable;
+use crate::outcome::Outcome;
+use crate::output::{self, Stdout, Style, paint, printable};
 
 /// Queries for each thread between two rounds of printing, which bounds the results held.
 const ROUND: usize = 64;
@@ -32,50 +34,68 @@ pub fn run(
         options.mode = Mode::Words;
     }
     // Printing from within the pool spares a thread's sleep, and its caches, between rounds.
-    rayon::scope(|_| answer_all(index, file, &options, args))
+    rayon::scope(|_| print_all(index, file, &options, args))?;
+    Ok(Outcome::Success)
 }
 
 fn answer_all(
     index: &Index,
     file: &QueryFile,
     options: &SearchOptions,
-    args: &Args,
-) -> anyhow::Result<Outcome> {
+    mut print: impl FnMut(&NamedQuery, Results) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
     let search = |query: &NamedQuery| {
         index
             .search(&query.text, options)
             .with_context(|| format!("query {}", query.id))
     };
-    let mut out = Stdout::new();
     let per_thread = if options.limit == 0 { 1 } else { ROUND };
     for round in file
         .queries
         .chunks(per_thread * rayon::current_num_threads())
     {
-        for (query, results) in round
-            .iter()
-            .zip(round.par_iter().map(search).collect::<Vec<_>>())
-        {
-            let results = results?;
-            if args.trec {
-                print_trec(&mut out, &query.id, &results, options.offset)?;
-            } else if args.json {
-                out.json(&Answer {
-                    query_id: &query.id,
-                    results: &results,
-                })?;
-            } else {
-                writeln!(
-                    out,
-                    "{}",
-                    paint(Style::Bold, format_args!("# {}", printable(&query.text)))
-                )?;
-                print::results(&mut out, results, |out, hit| Ok(print::hit(out, &hit)?))?;
-            }
+        let answers: Vec<_> = round.par_iter().map(search).collect();
+        for (query, results) in round.iter().zip(answers) {
+            print(query, results?)?;
         }
     }
-    out.flush()?;
-    Ok(Outcome::Success)
+    Ok(())
+}
+
+fn print_all(
+    index: &Index,
+    file: &QueryFile,
+    options: &SearchOptions,
+    args: &Args,
+) -> anyhow::Result<()> {
+    let mut out = Stdout::new();
+    if args.csv {
+        let mut table = HitTable::new(out, &["query_id", "query"], index.schema(), options)?;
+        answer_all(index, file, options, |query, results| {
+            if options.total || !options.facets.is_empty() {
+                output::note(format_args!("# {}", printable(&query.text)));
+                print::note_counts(&results);
+            }
+            let mut hits = results.hits.iter();
+            Ok(hits.try_for_each(|hit| table.row(&[&query.id, &query.text], hit))?)
+        })?;
+        return Ok(table.finish()?);
+    }
+    answer_all(index, file, options, |query, results| {
+        if args.trec {
+            print_trec(&mut out, &query.id, &results, options.offset)
+        } else if args.json {
+            Ok(out.json(&Answer {
+                query_id: &query.id,
+                results: &results,
+            })?)
+        } else {
+            let heading = format!("# {}", printable(&query.text));
+            writeln!(out, "{}", paint(Style::Bold, heading))?;
+            print::results(&mut out, results, |out, hit| Ok(print::hit(out, &hit)?))
+        }
+    })?;
+    Ok(out.flush()?)
 }
 
 fn print_trec(

@@ -1,94 +1,23 @@
 //! `zici search`: one query, or a file of them.
 
+mod args;
 mod batch;
-pub mod print;
+mod print;
+mod table;
 mod topic;
 
 use std::cell::RefCell;
-use std::ffi::OsString;
 use std::io::Write;
-use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde::ser::{Error, Serialize, SerializeSeq, Serializer};
-use zici_base::TemporaryDir;
-use zici_index::{Hits, Index, IndexWriter, Mode, SearchOptions, WriteOptions};
+use zici_index::{Hits, Index, Mode, SearchOptions};
 
-use super::Outcome;
-use crate::analyzer::AnalyzerArgs;
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout};
-use crate::request::RequestArgs;
-use crate::writing::{self, IngestArgs};
-
-#[derive(clap::Args)]
-#[command(
-    override_usage = "zici search [OPTIONS] DIR QUERY
-       zici search [OPTIONS] PATH... QUERY
-       zici search [OPTIONS] DIR --queries FILE
-       zici search [OPTIONS] --topic NAME QUERY",
-    after_help = r#"Examples:
-  zici search notes.index 知识产权保护                 the ten best hits
-  zici search notes.index '专利 "实用新型" -外观'      quoted text must occur, a -word must not
-  zici search notes.index --exact 'C++' -k 0           everything that Ctrl+F would find
-  zici search notes.index --regex '第\d+条'            a regular expression
-  zici search news.index 电池 --filter date=2024 --sort date:desc --facet source --total
-  zici search notes/ 专利                              files: builds a temporary index
-  zici search big --queries queries.jsonl -k 100 --trec > run.txt"#
-)]
-pub struct Args {
-    /// An index, or files and directories to search without one; then the query
-    #[arg(required = true, value_name = "DIR QUERY")]
-    operands: Vec<OsString>,
-    #[command(flatten)]
-    request: RequestArgs,
-    /// Say why the document with this id does or does not match
-    #[arg(long, value_name = "ID", conflicts_with = "queries")]
-    explain_id: Option<String>,
-    /// Run every query of a file: one a line, or BEIR's queries.jsonl
-    #[arg(long, value_name = "FILE")]
-    queries: Option<PathBuf>,
-    /// Threads to search with [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// Print a TREC run
-    #[arg(long, requires = "queries", conflicts_with_all = ["json", "sort", "facet", "total"])]
-    trec: bool,
-    /// Print a JSON object for each query
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    analyzer: AnalyzerArgs,
-    #[command(flatten)]
-    ingest: IngestArgs,
-    #[command(flatten)]
-    topic: topic::TopicArgs,
-}
-
-impl Args {
-    fn options(&self, index: &Index) -> anyhow::Result<SearchOptions> {
-        let mut options = self.request.0.over(index.search_options())?;
-        options.snippets &= !self.trec;
-        Ok(options)
-    }
-
-    /// The index, and the directory to keep until the search ends if it is a temporary one.
-    fn open(&self, paths: &[OsString]) -> anyhow::Result<(Index, Option<TemporaryDir>)> {
-        match paths {
-            [dir] if Index::exists(dir) && self.analyzer.is_given() => {
-                Ok((Index::open_with(dir, self.analyzer.load()?)?, None))
-            }
-            [dir] if Index::exists(dir) => Ok((Index::open(dir)?, None)),
-            _ => {
-                let dir = zici_base::temporary_dir().context("cannot make a temporary index")?;
-                let writer =
-                    IndexWriter::create(&dir, self.analyzer.load()?, &WriteOptions::default())?;
-                let paths: Vec<PathBuf> = paths.iter().map(PathBuf::from).collect();
-                writing::ingest(writer, &self.ingest.input(&paths))?;
-                Ok((Index::open(&dir)?, Some(dir)))
-            }
-        }
-    }
-}
+pub use args::Args;
+use args::join_query;
+use table::HitTable;
 
 /// Hits that are serialized as they are described.
 struct Streamed<'a>(RefCell<Hits<'a>>);
@@ -128,14 +57,6 @@ fn no_hits(query: &str, options: &SearchOptions, removed_by: Option<&str>) -> St
     plain.into()
 }
 
-/// Words that the shell split are one query again.
-fn join_query(words: &[OsString]) -> anyhow::Result<String> {
-    let words: Option<Vec<&str>> = words.iter().map(|word| word.to_str()).collect();
-    Ok(words
-        .context("the query is not UTF-8; set the terminal to UTF-8, or use --queries FILE")?
-        .join(" "))
-}
-
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(threads) = args.threads {
         rayon::ThreadPoolBuilder::new()
@@ -172,6 +93,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             let (is_found, removed_by) = (results.hits.len() > 0, results.removed_by.clone());
             if args.json {
                 out.json(&results.map_hits(|hits| Streamed(RefCell::new(hits))))?;
+            } else if args.csv {
+                let mut table = HitTable::new(&mut out, &[], index.schema(), &options)?;
+                print::note_counts(&results);
+                for hit in results.hits {
+                    table.row(&[], &hit?)?;
+                }
+                table.finish()?;
             } else {
                 print::results(&mut out, results, |out, hit| Ok(print::hit(out, &hit?)?))?;
             }

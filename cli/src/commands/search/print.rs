@@ -22,6 +22,11 @@ pub fn results<H: IntoIterator>(
     Ok(out.write_all(counts.as_bytes())?)
 }
 
+/// For output that has no room for the total and the facets.
+pub fn note_counts<H>(results: &Results<H>) {
+    counts(results).lines().for_each(output::note);
+}
+
 /// The total and the facets, as lines.
 fn counts<H>(results: &Results<H>) -> String {
     let mut lines = String::new();

@@ -2,49 +2,34 @@
 
 use std::io::{self, Write};
 
-use anyhow::ensure;
 use zici_crawl::{Ranking, TopicHit, TopicSearchOptions};
 
-use super::{Args, join_query, print};
-use crate::commands::Outcome;
-use crate::home::HomeArgs;
+use super::args::{Args, join_query};
+use super::print;
+use super::table::HitTable;
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, Style, paint};
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Topics")]
-pub struct TopicArgs {
-    /// Search this topic, instead of an index or files
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["queries", "explain_id", "AnalyzerArgs"])]
-    topic: Option<String>,
-    /// Show every copy of a story
-    #[arg(long, requires = "topic")]
-    no_collapse: bool,
-    #[command(flatten)]
-    home: HomeArgs,
-}
-
-impl TopicArgs {
-    pub fn name(&self) -> anyhow::Result<Option<&str>> {
-        ensure!(
-            self.topic.is_some() || !self.home.is_given(),
-            "--home goes with --topic NAME"
-        );
-        Ok(self.topic.as_deref())
-    }
-}
 
 pub fn run(name: &str, args: &Args) -> anyhow::Result<Outcome> {
     let mut options = TopicSearchOptions::default();
     options.collapse = !args.topic.no_collapse;
     let searcher = args.topic.home.open()?.searcher(name)?;
-    let search = args.options(&*searcher.index()?)?;
+    let index = searcher.index()?;
+    let search = args.options(&index)?;
     let mut results = searcher.search(&join_query(&args.operands)?, &search, &options)?;
     let (is_empty, mut out) = (results.hits.is_empty(), Stdout::new());
     if args.json {
         out.json(&results)?;
     } else {
         results.total = results.total.filter(|_| search.total);
-        print::results(&mut out, results, |out, hit| Ok(print_hit(out, &hit)?))?;
+        if args.csv {
+            let mut table = HitTable::new(&mut out, &[], index.schema(), &search)?;
+            print::note_counts(&results);
+            (results.hits.iter()).try_for_each(|page| table.row(&[], &page.hit))?;
+            table.finish()?;
+        } else {
+            print::results(&mut out, results, |out, hit| Ok(print_hit(out, &hit)?))?;
+        }
         if is_empty {
             output::note("no hits");
         }
