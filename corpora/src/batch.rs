@@ -1,19 +1,19 @@
-//! The parallel half of reading: raw chunks to documents.
+//! The parallel half of reading: raw portions to documents.
 
 use std::sync::Arc;
 
-use crate::formats::{Chunk, Settings};
+use crate::formats::{Portion, Settings};
 use crate::{Item, Skip};
 
 pub(crate) enum Part {
-    Chunk(Chunk),
+    Portion(Portion),
     Skipped(Skip),
 }
 
 impl Part {
     pub fn len(&self) -> usize {
         match self {
-            Self::Chunk(chunk) => chunk.bytes.len(),
+            Self::Portion(portion) => portion.bytes.len(),
             Self::Skipped(_) => 0,
         }
     }
@@ -54,7 +54,7 @@ impl Batch {
     pub fn read(self, visit: &mut dyn FnMut(Item<'_>)) {
         for part in self.parts {
             match part {
-                Part::Chunk(chunk) => chunk.read(&self.settings, visit),
+                Part::Portion(portion) => portion.read(&self.settings, visit),
                 Part::Skipped(skip) => visit(Item::Skipped(skip)),
             }
         }

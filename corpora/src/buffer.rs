@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, Mutex};
 
-/// The size that batches and chunks aim for.
+/// The size that batches and portions aim for.
 pub(crate) const CHUNK_BYTES: usize = 1 << 20;
 
 const MAX_IDLE_BUFFERS: usize = 32;
@@ -12,7 +12,7 @@ const MAX_IDLE_BUFFERS: usize = 32;
 pub(crate) struct Pool(Arc<Mutex<Vec<Vec<u8>>>>);
 
 impl Pool {
-    /// An empty buffer with room for a chunk.
+    /// An empty buffer with room for a portion.
     pub fn take(&self) -> Buffer {
         let idle = self.0.lock().ok().and_then(|mut idle| idle.pop());
         let bytes = idle.unwrap_or_else(|| Vec::with_capacity(CHUNK_BYTES));

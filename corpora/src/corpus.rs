@@ -1,4 +1,4 @@
-//! The sequential half of reading: files to batches of raw chunks.
+//! The sequential half of reading: files to batches of raw portions.
 
 use std::fs::File;
 use std::io::Read;
@@ -176,7 +176,7 @@ impl Iterator for Corpus {
 
     fn next(&mut self) -> Option<Batch> {
         let (mut parts, mut size) = (Vec::new(), 0);
-        // Under a whole chunk, since a chunk that was cut at a line's end is a little short.
+        // Under a whole portion, since a portion that was cut at a line's end is a little short.
         while size < CHUNK_BYTES * 3 / 4
             && let Some(part) = self.next_part(parts.is_empty())
         {

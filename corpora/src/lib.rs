@@ -23,6 +23,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod batch;
 mod buffer;
 #[doc(hidden)]
@@ -52,6 +54,7 @@ pub use columns::Columns;
 pub use corpus::Corpus;
 pub use error::ReadError;
 pub use file_system::{Child, FileKind, FileSystem, LocalDisk};
+pub use formats::{HeldRecords, RecordReader};
 pub use html::{HtmlMode, Link, Page, PageError, parse_page};
 pub use item::Item;
 pub use keeping::keep_fields;

@@ -18,12 +18,12 @@ pub(crate) struct Origin {
 
 /// A file, or a line of one.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub origin: Arc<Origin>,
     pub line: Option<u64>,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.origin.name)?;
         self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
@@ -87,7 +87,7 @@ impl Cause {
 /// A file or record that was left out. It prints as `file:line: cause; remedy`.
 #[derive(Clone, Debug)]
 pub struct Skip {
-    place: Place,
+    location: Location,
     cause: Cause,
 }
 
@@ -95,19 +95,19 @@ impl Skip {
     pub(crate) fn new(origin: &Arc<Origin>, line: Option<u64>, cause: Cause) -> Self {
         let origin = Arc::clone(origin);
         Self {
-            place: Place { origin, line },
+            location: Location { origin, line },
             cause,
         }
     }
 
     /// The path of the file or directory, in the form of [`Document::source`](crate::Document).
     pub fn source(&self) -> &str {
-        &self.place.origin.source
+        &self.location.origin.source
     }
 
     /// That file's or directory's path as it was typed.
     pub fn name(&self) -> &str {
-        &self.place.origin.name
+        &self.location.origin.name
     }
 
     /// True for a bad record or an unreadable file. False for what is passed over by design:
@@ -132,8 +132,8 @@ impl Skip {
         }
     }
 
-    pub(crate) fn place(&self) -> &Place {
-        &self.place
+    pub(crate) fn location(&self) -> &Location {
+        &self.location
     }
 
     /// Whether the user should be told of it, and not only see it counted.
@@ -148,7 +148,7 @@ impl Skip {
             Cause::Empty | Cause::Special | Cause::Revisited | Cause::LeadsOut | Cause::Index => {
                 Evidence::Gone
             }
-            Cause::Binary if self.place.line.is_some() => Evidence::None,
+            Cause::Binary if self.location.line.is_some() => Evidence::None,
             Cause::Unreadable(_) | Cause::TooLarge { ends_file: true } => Evidence::Unread,
             _ => Evidence::Doubt,
         }
@@ -172,7 +172,7 @@ pub enum Evidence {
 
 impl fmt::Display for Skip {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.cause)
+        write!(f, "{}: {}", self.location, self.cause)
     }
 }
 
@@ -181,7 +181,7 @@ impl std::error::Error for Skip {}
 /// A loss within a document that was read all the same, such as a few broken bytes.
 #[derive(Clone, Debug)]
 pub struct Warning {
-    place: Place,
+    location: Location,
     message: String,
 }
 
@@ -189,7 +189,7 @@ impl Warning {
     pub(crate) fn new(origin: &Arc<Origin>, line: Option<u64>, message: String) -> Self {
         let origin = Arc::clone(origin);
         Self {
-            place: Place { origin, line },
+            location: Location { origin, line },
             message,
         }
     }
@@ -197,6 +197,6 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, self.message)
+        write!(f, "{}: {}", self.location, self.message)
     }
 }

@@ -1,4 +1,4 @@
-//! The bytes of one file, decompressed, to be taken a chunk at a time.
+//! The bytes of one file, decompressed, to be taken a portion at a time.
 
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
@@ -35,7 +35,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// Reads the first chunk.
+    /// Reads the first portion.
     pub fn open(reader: Reader, pool: &Pool) -> Self {
         let mut stream = Self {
             reader,

@@ -112,7 +112,7 @@ impl Triage {
                 .or_default()
                 .append(Lacking {
                     first: skip.to_string(),
-                    places: vec![skip.place().to_string()],
+                    places: vec![skip.location().to_string()],
                     count: 1,
                 });
         } else if skip.is_surprising() {

@@ -3,6 +3,8 @@
 //! The evidence counts in this order: the user's `--encoding`, the marks of UTF-16, bytes that
 //! are valid UTF-8 and not by accident, a label that the bytes bear out, and a statistical guess.
 
+#![forbid(unsafe_code)]
+
 mod detect;
 mod file;
 mod label;

@@ -75,10 +75,10 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
         .flat_map(|(shard, entries)| entries.iter().map(move |entry| (shard, entry)))
         .collect();
     let examine_segment = |&(shard, entry): &(usize, &SegmentEntry)| {
-        // Without its deletions if they are damaged, so that both files get their own verdict.
+        // Without its deletions if they are damaged, so that both files get their own finding.
         let unreadable = entry.deleted.as_ref().and_then(|file| file.read(dir).err());
         let deleted = entry.deleted.clone().filter(|_| unreadable.is_none());
-        let verdict = IndexSegment::open(
+        let finding = IndexSegment::open(
             dir,
             SegmentEntry {
                 deleted,
@@ -94,15 +94,15 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
             }
             Ok(u64::from(segment.live_documents()))
         });
-        [Some(verdict), unreadable.map(Err)]
+        [Some(finding), unreadable.map(Err)]
     };
-    let verdicts: Vec<_> = entries
+    let findings: Vec<_> = entries
         .par_iter()
         .flat_map_iter(examine_segment)
         .flatten()
         .collect();
-    let documents = verdicts.iter().flatten().sum();
-    let errors = verdicts
+    let documents = findings.iter().flatten().sum();
+    let errors = findings
         .into_iter()
         .filter_map(Result::err)
         .chain(analyzer.err())

@@ -23,6 +23,8 @@
 //! | `map` | for each slice or group of files | reads documents into blocks, by shard |
 //! | `reduce` | for each shard | builds the shard from its blocks, in input order, and uploads it |
 
+#![forbid(unsafe_code)]
+
 mod bundle;
 mod error;
 mod event;

@@ -27,6 +27,8 @@
 //! Templates and assets are compiled in. No route changes anything, and each request is answered
 //! from the latest commit.
 
+#![forbid(unsafe_code)]
+
 mod analysis;
 mod api;
 mod error;

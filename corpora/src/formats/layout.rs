@@ -1,4 +1,4 @@
-//! How does this file hold its documents? Told from the options, its name and its first chunk.
+//! How does this file hold its documents? Told from the options, its name and its first portion.
 
 use std::sync::Arc;
 

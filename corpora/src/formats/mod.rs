@@ -1,5 +1,5 @@
 //! File formats. Each has two halves: a cheap one that finds where records end, so that the
-//! [`Splitter`] can cut a file into chunks, and one that reads a [`Chunk`] on any thread.
+//! [`Splitter`] can cut a file into portions, and one that reads a [`Portion`] on any thread.
 
 mod http;
 mod json;
@@ -27,6 +27,7 @@ use crate::report::Origin;
 use crate::{HtmlMode, Item, ReadError, ReadOptions};
 use layout::Layout;
 use output::Output;
+pub use record::{HeldRecords, RecordReader};
 pub(crate) use record::{Names, is_named};
 use request::Request;
 pub(crate) use splitter::Splitter;
@@ -66,14 +67,14 @@ impl Settings {
     }
 }
 
-/// What is known of a file's encoding when a chunk is cut from it.
+/// What is known of a file's encoding when a portion is cut from it.
 #[derive(Clone, Copy, PartialEq)]
 enum Coding {
     /// Nothing: each document will be detected on its own.
     Unknown,
     Detected(&'static Encoding),
     Forced(&'static Encoding),
-    /// The file is in this UTF-16, and its chunks are in UTF-8.
+    /// The file is in this UTF-16, and its portions are in UTF-8.
     Transcoded(&'static Encoding),
 }
 
@@ -107,7 +108,7 @@ impl Coding {
 }
 
 /// Whole records of one file.
-pub(crate) struct Chunk {
+pub(crate) struct Portion {
     pub bytes: Buffer,
     origin: Arc<Origin>,
     layout: Layout,
@@ -121,7 +122,7 @@ pub(crate) struct Chunk {
     is_opening: bool,
 }
 
-impl Chunk {
+impl Portion {
     pub fn read(self, settings: &Settings, visit: &mut dyn FnMut(Item<'_>)) {
         let output = &mut Output {
             origin: &self.origin,
@@ -143,7 +144,7 @@ impl Chunk {
 
     fn line_counter(&self) -> LineCounter<'_> {
         LineCounter {
-            chunk: self,
+            portion: self,
             counted: 0,
             line: self.first_line,
         }
@@ -180,15 +181,15 @@ fn without_damage(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 /// Gives the line of each record, for offsets that never decrease.
 struct LineCounter<'a> {
-    chunk: &'a Chunk,
+    portion: &'a Portion,
     counted: usize,
     line: u64,
 }
 
 impl LineCounter<'_> {
     fn line_at(&mut self, offset: usize) -> u64 {
-        let passed = &self.chunk.bytes[self.counted..offset];
-        self.line += bytecount::count(passed, self.chunk.newline) as u64;
+        let passed = &self.portion.bytes[self.counted..offset];
+        self.line += bytecount::count(passed, self.portion.newline) as u64;
         self.counted = offset;
         self.line
     }

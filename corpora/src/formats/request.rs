@@ -1,4 +1,4 @@
-//! What is wanted from a chunk's records.
+//! What is wanted from a portion's records.
 
 use super::Settings;
 use super::record::Names;

@@ -1,11 +1,11 @@
-//! Cuts one file into chunks of whole records.
+//! Cuts one file into portions of whole records.
 
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 
 use super::layout::Opening;
-use super::{Chunk, Coding, Layout, Settings, json, warc, without_damage};
+use super::{Coding, Layout, Portion, Settings, json, warc, without_damage};
 use crate::batch::Part;
 use crate::buffer::CHUNK_BYTES;
 use crate::decode;
@@ -16,7 +16,7 @@ use crate::{MAX_DOCUMENT_BYTES, Skip};
 /// How far to look for the end of a record that is too large, before giving up on its file.
 const MAX_OVERSIZED_BYTES: usize = 4 * MAX_DOCUMENT_BYTES;
 
-/// How much of a chunk shows its encoding, from its first byte that is not ASCII.
+/// How much of a portion shows its encoding, from its first byte that is not ASCII.
 const DETECTION_BYTES: usize = 16 << 10;
 
 pub(crate) struct Splitter {
@@ -29,7 +29,7 @@ pub(crate) struct Splitter {
     line: u64,
     /// How many JSON values came before them.
     values: u64,
-    /// Whether the file's first chunk is yet to come.
+    /// Whether the file's first portion is yet to come.
     is_opening: bool,
     finished: bool,
 }
@@ -143,7 +143,7 @@ impl Splitter {
         None
     }
 
-    /// Looks at every chunk, since a file can be ASCII for megabytes and GBK after that.
+    /// Looks at every portion, since a file can be ASCII for megabytes and GBK after that.
     fn follow_encoding(&mut self) {
         let previous = match (self.coding, &self.layout) {
             (_, Layout::Whole(_) | Layout::Warc) => return,
@@ -157,7 +157,7 @@ impl Splitter {
             &bytes[first..bytes.len().min(first + DETECTION_BYTES)],
             previous.as_slice(),
         );
-        // Records in UTF-8 are recognised one by one, whatever the chunk's encoding is.
+        // Records in UTF-8 are recognised one by one, whatever the portion's encoding is.
         self.coding = Coding::Detected(previous.filter(|_| found == UTF_8).unwrap_or(found));
     }
 
@@ -179,7 +179,7 @@ impl Splitter {
     }
 
     fn chunk(&mut self, len: usize, values: u64) -> Part {
-        let chunk = Chunk {
+        let portion = Portion {
             bytes: self.stream.take(len),
             origin: Arc::clone(&self.origin),
             layout: self.layout.clone(),
@@ -190,10 +190,10 @@ impl Splitter {
             is_opening: std::mem::take(&mut self.is_opening),
         };
         if !self.finished {
-            self.line += bytecount::count(&chunk.bytes, self.newline) as u64;
+            self.line += bytecount::count(&portion.bytes, self.newline) as u64;
             self.values += values;
         }
-        Part::Chunk(chunk)
+        Part::Portion(portion)
     }
 
     fn discard(&mut self, len: usize) {

@@ -6,7 +6,7 @@ use memchr::memmem;
 
 use super::http::{self, Headers};
 use super::output::Output;
-use super::{Chunk, Settings, whole};
+use super::{Portion, Settings, whole};
 use crate::report::Cause;
 use crate::{Format, decode};
 
@@ -51,11 +51,12 @@ pub(super) fn whole_records(bytes: &[u8]) -> usize {
         .unwrap_or(0)
 }
 
-pub(super) fn read(chunk: &Chunk, settings: &Settings, output: &mut Output<'_>) {
-    let mut lines = chunk.line_counter();
-    for (start, end) in spans(&chunk.bytes) {
+pub(super) fn read(portion: &Portion, settings: &Settings, output: &mut Output<'_>) {
+    let mut lines = portion.line_counter();
+    for (start, end) in spans(&portion.bytes) {
         let line = lines.line_at(start);
-        if let Err(cause) = read_record(&chunk.bytes[start..end], line, chunk, settings, output) {
+        if let Err(cause) = read_record(&portion.bytes[start..end], line, portion, settings, output)
+        {
             output.skip(Some(line), cause);
         }
     }
@@ -64,7 +65,7 @@ pub(super) fn read(chunk: &Chunk, settings: &Settings, output: &mut Output<'_>) 
 fn read_record(
     bytes: &[u8],
     line: u64,
-    chunk: &Chunk,
+    portion: &Portion,
     settings: &Settings,
     output: &mut Output<'_>,
 ) -> Result<(), Cause> {
@@ -99,7 +100,9 @@ fn read_record(
         .filter(|_| !decode::is_binary(&body))
         .ok_or(Cause::Binary)?;
     let charset = content_type.and_then(|value| decode::parameter(value, "charset"));
-    let decoded = chunk.coding.decode(&body, &decode::labels(charset, &body));
+    let decoded = portion
+        .coding
+        .decode(&body, &decode::labels(charset, &body));
     output.check_decoding(line, &decoded);
     let mut document = whole::content(&decoded.text, format, settings)?.url(url);
     document.id = url.into();

@@ -1,18 +1,23 @@
 //! Files that are one document.
 
 use super::output::Output;
-use super::{Chunk, Settings, xml};
+use super::{Portion, Settings, xml};
 use crate::report::Cause;
 use crate::{Document, Format, decode, html};
 
-pub(super) fn read(chunk: &Chunk, format: Format, settings: &Settings, output: &mut Output<'_>) {
+pub(super) fn read(
+    portion: &Portion,
+    format: Format,
+    settings: &Settings,
+    output: &mut Output<'_>,
+) {
     let is_markup = matches!(format, Format::Html | Format::Xml);
     let labels = if is_markup {
-        decode::labels(None, &chunk.bytes)
+        decode::labels(None, &portion.bytes)
     } else {
         Vec::new()
     };
-    let decoded = chunk.coding.decode(&chunk.bytes, &labels);
+    let decoded = portion.coding.decode(&portion.bytes, &labels);
     output.check_decoding(1, &decoded);
     match content(&decoded.text, format, settings) {
         Ok(document) => output.document(document, None, decoded.encoding.name()),

@@ -7,10 +7,10 @@
 use std::ops::Range;
 
 use super::hints::Hint;
+use super::line_kind::Kind;
+use super::measures::Measures;
 use super::outline::{Block, Outline};
-use super::survey::Survey;
 use super::thread;
-use super::wording::Kind;
 
 /// What a block's prose counts for in a parent that holds other things too.
 const PARENT_SHARE: f32 = 0.8;
@@ -28,11 +28,11 @@ const FARTHEST_WEIGHT: f32 = 0.1;
 
 /// For each line, whether it is main text. `None` if nothing on the page reads as content.
 pub(super) fn choose(outline: &Outline<'_>, title: &str, is_forum: bool) -> Option<Vec<bool>> {
-    let survey = Survey::new(outline, title);
-    let article = widen(&survey, best_block(&survey)?);
+    let measures = Measures::new(outline, title);
+    let article = widen(&measures, best_block(&measures)?);
     let mut chosen = vec![false; outline.lines.len()];
-    for block in thread::posts(&survey, article, is_forum).unwrap_or_else(|| vec![article]) {
-        choose_lines(&survey, block, &mut chosen);
+    for block in thread::posts(&measures, article, is_forum).unwrap_or_else(|| vec![article]) {
+        choose_lines(&measures, block, &mut chosen);
     }
     chosen.contains(&true).then_some(chosen)
 }
@@ -44,7 +44,7 @@ struct Weight {
     clutter_bytes: f32,
 }
 
-fn best_block(survey: &Survey<'_>) -> Option<usize> {
+fn best_block(measures: &Measures<'_>) -> Option<usize> {
     let mut best = (0.0, None);
     for (
         block,
@@ -53,9 +53,9 @@ fn best_block(survey: &Survey<'_>) -> Option<usize> {
             bytes,
             clutter_bytes,
         },
-    ) in weigh(survey).into_iter().enumerate()
+    ) in weigh(measures).into_iter().enumerate()
     {
-        let trust = match (survey.asides[block], survey.hints[block]) {
+        let trust = match (measures.asides[block], measures.hints[block]) {
             (Some(_), _) => ASIDE_TRUST,
             (None, Hint::Content) => NAMED_TRUST,
             _ => 1.0,
@@ -68,14 +68,14 @@ fn best_block(survey: &Survey<'_>) -> Option<usize> {
     best.1
 }
 
-fn weigh(survey: &Survey<'_>) -> Vec<Weight> {
-    let Outline { blocks, lines, .. } = survey.outline;
+fn weigh(measures: &Measures<'_>) -> Vec<Weight> {
+    let Outline { blocks, lines, .. } = measures.outline;
     let mut weights = vec![Weight::default(); blocks.len()];
-    for (line, placement) in placements(survey).enumerate() {
-        let (weight, bytes) = (&mut weights[lines[line].block], survey.bytes(line));
-        weight.prose += survey.prose(line..line + 1) * placement;
+    for (line, placement) in placements(measures).enumerate() {
+        let (weight, bytes) = (&mut weights[lines[line].block], measures.bytes(line));
+        weight.prose += measures.prose(line..line + 1) * placement;
         weight.bytes += bytes;
-        weight.clutter_bytes += if survey.kinds[line].is_content() {
+        weight.clutter_bytes += if measures.kinds[line].is_content() {
             0.0
         } else {
             bytes
@@ -84,7 +84,7 @@ fn weigh(survey: &Survey<'_>) -> Vec<Weight> {
     for (index, block) in blocks.iter().enumerate().skip(1).rev() {
         let child = weights[index];
         let parent = &mut weights[block.parent];
-        if survey.is_aside(index) {
+        if measures.is_aside(index) {
             parent.bytes += child.bytes * ASIDE_CLUTTER;
             parent.clutter_bytes += child.bytes * ASIDE_CLUTTER;
         } else {
@@ -103,14 +103,14 @@ fn is_part_of_text(block: &Block<'_>) -> bool {
 }
 
 /// For each line, how well its place suits the article.
-fn placements(survey: &Survey<'_>) -> impl Iterator<Item = f32> {
+fn placements(measures: &Measures<'_>) -> impl Iterator<Item = f32> {
     let (mut clutter, mut after_linked_heading) = (0.0, false);
-    survey.kinds.iter().enumerate().map(move |(line, &kind)| {
+    measures.kinds.iter().enumerate().map(move |(line, &kind)| {
         let is_linked_heading = kind == Kind::Links
-            && survey.headline != Some(line)
-            && is_tag!(survey.outline.line_tag(line), "h2" "h3" "h4" "h5" "dt");
+            && measures.headline != Some(line)
+            && is_tag!(measures.outline.line_tag(line), "h2" "h3" "h4" "h5" "dt");
         let is_summary = std::mem::replace(&mut after_linked_heading, is_linked_heading);
-        let nearness = match survey.headline {
+        let nearness = match measures.headline {
             None => 1.0,
             Some(headline) if line <= headline => MISPLACED_WEIGHT,
             Some(_) => {
@@ -125,17 +125,17 @@ fn placements(survey: &Survey<'_>) -> impl Iterator<Item = f32> {
 }
 
 /// Takes in what adjoins the article and is as clean: the next paragraph, a table, a list.
-fn widen(survey: &Survey<'_>, mut article: usize) -> usize {
-    let Outline { blocks, lines, .. } = survey.outline;
+fn widen(measures: &Measures<'_>, mut article: usize) -> usize {
+    let Outline { blocks, lines, .. } = measures.outline;
     let mut inner = article;
     while inner != 0 {
         let outer = blocks[inner].parent;
-        let (inside, around) = (survey.lines_of(inner), survey.lines_of(outer));
-        let headline = survey.headline.filter(|line| around.contains(line));
+        let (inside, around) = (measures.lines_of(inner), measures.lines_of(outer));
+        let headline = measures.headline.filter(|line| around.contains(line));
         let around = headline.map_or(around.start, |line| line + 1)..around.end;
         let belongs = |line: usize| {
-            survey.kinds[line].is_content()
-                && survey.asides[lines[line].block] == survey.asides[inner]
+            measures.kinds[line].is_content()
+                && measures.asides[lines[line].block] == measures.asides[inner]
         };
         let (mut content, mut clutter) = (0.0, 0.0);
         for line in (around.start..inside.start).chain(inside.end..around.end) {
@@ -143,17 +143,17 @@ fn widen(survey: &Survey<'_>, mut article: usize) -> usize {
                 &mut content
             } else {
                 &mut clutter
-            }) += survey.bytes(line);
+            }) += measures.bytes(line);
         }
         let is_paragraph = inside.len() == 1 || is_tag!(blocks[inner].tag(), "p");
         let mut neighbours = inside.start.checked_sub(1).into_iter().chain([inside.end]);
         let goes_on =
-            |line| around.contains(&line) && survey.kinds[line] == Kind::Prose && belongs(line);
+            |line| around.contains(&line) && measures.kinds[line] == Kind::Prose && belongs(line);
         if is_paragraph && neighbours.any(goes_on) {
             article = outer;
         } else if 10.0 * clutter > content {
             break;
-        } else if 10.0 * content > survey.prose(survey.lines_of(article)) {
+        } else if 10.0 * content > measures.prose(measures.lines_of(article)) {
             article = outer;
         }
         inner = outer;
@@ -162,10 +162,10 @@ fn widen(survey: &Survey<'_>, mut article: usize) -> usize {
 }
 
 /// Marks the lines of an article or a post, less the furniture in and around them.
-fn choose_lines(survey: &Survey<'_>, block: usize, chosen: &mut [bool]) {
-    let (outline, all) = (survey.outline, survey.lines_of(block));
-    let body = body_of(survey, all.clone());
-    let is_content = |line: usize| body.contains(&line) && survey.kinds[line].is_content();
+fn choose_lines(measures: &Measures<'_>, block: usize, chosen: &mut [bool]) {
+    let (outline, all) = (measures.outline, measures.lines_of(block));
+    let body = body_of(measures, all.clone());
+    let is_content = |line: usize| body.contains(&line) && measures.kinds[line].is_content();
     for line in body.clone() {
         // A lone link between paragraphs is a reference, and a table of data holds dates and links.
         let is_enclosed = line > 0 && is_content(line - 1) && is_content(line + 1);
@@ -174,25 +174,25 @@ fn choose_lines(survey: &Survey<'_>, block: usize, chosen: &mut [bool]) {
         chosen[line] = is_content(line) || is_enclosed || is_datum || is_code;
     }
     let inner = (block + 1..outline.blocks.len())
-        .take_while(|&inner| survey.lines_of(inner).start < all.end);
+        .take_while(|&inner| measures.lines_of(inner).start < all.end);
     for aside in inner
-        .filter(|&inner| survey.is_aside(inner))
-        .map(|inner| survey.lines_of(inner))
+        .filter(|&inner| measures.is_aside(inner))
+        .map(|inner| measures.lines_of(inner))
     {
-        if 2.0 * survey.prose(aside.clone()) < survey.prose(all.clone()) {
+        if 2.0 * measures.prose(aside.clone()) < measures.prose(all.clone()) {
             chosen[aside].fill(false);
         }
     }
 }
 
 /// The lines from the headline to whatever opens the sequel, if little prose lies outside them.
-fn body_of(survey: &Survey<'_>, lines: Range<usize>) -> Range<usize> {
-    let is_slight = |part: Range<usize>| survey.prose(part) < 0.3 * survey.prose(lines.clone());
-    let headline = survey
+fn body_of(measures: &Measures<'_>, lines: Range<usize>) -> Range<usize> {
+    let is_slight = |part: Range<usize>| measures.prose(part) < 0.3 * measures.prose(lines.clone());
+    let headline = measures
         .headline
         .filter(|line| lines.contains(line) && is_slight(lines.start..*line));
     let start = headline.map_or(lines.start, |line| line + 1);
-    let mut sequels = (start..lines.end).filter(|&line| survey.kinds[line] == Kind::Sequel);
+    let mut sequels = (start..lines.end).filter(|&line| measures.kinds[line] == Kind::Sequel);
     start
         ..sequels
             .find(|&line| is_slight(line..lines.end))

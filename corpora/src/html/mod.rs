@@ -13,15 +13,15 @@ macro_rules! is_tag {
 mod attribute_limit;
 mod head;
 mod hints;
+mod line_kind;
 mod links;
 mod main_text;
+mod measures;
 mod outline;
 mod parse;
-mod survey;
 mod thread;
 mod title;
 mod tree;
-mod wording;
 
 use crate::MAX_DOCUMENT_BYTES;
 use crate::decode::{self, Text};
@@ -155,8 +155,8 @@ fn content(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> Content {
     }
     let title = title::choose(head, &visible);
     let site = head.title.replacen(&title, "", 1);
-    let is_forum = wording::names_forum(if site.is_empty() { &title } else { &site })
-        || (0..visible.lines.len()).any(|line| wording::is_forum_label(visible.line_text(line)));
+    let is_forum = line_kind::names_forum(if site.is_empty() { &title } else { &site })
+        || (0..visible.lines.len()).any(|line| line_kind::is_forum_label(visible.line_text(line)));
     let shown = main_text::choose(&visible, &title, is_forum);
     let shown_bytes = shown.as_ref().map_or(0, |chosen| visible.bytes_of(chosen));
     // Some pages hide their article until a script has run, or give it only to `<noscript>`.

@@ -9,26 +9,26 @@ use std::collections::HashMap;
 use html5ever::{LocalName, local_name};
 
 use super::hints::Hint;
-use super::survey::Survey;
-use super::wording::{Kind, has_date};
+use super::line_kind::{Kind, has_date};
+use super::measures::Measures;
 
 /// The blocks to read in place of `article`. Replies that follow an article of another shape are
 /// comments, and left out, unless the page `is_forum`.
-pub(super) fn posts(survey: &Survey<'_>, article: usize, is_forum: bool) -> Option<Vec<usize>> {
-    let worth = worth_before(survey);
+pub(super) fn posts(measures: &Measures<'_>, article: usize, is_forum: bool) -> Option<Vec<usize>> {
+    let worth = worth_before(measures);
     let worth_of =
-        |block: usize| worth[survey.lines_of(block).end] - worth[survey.lines_of(block).start];
-    let lines = survey.lines_of(article);
-    let is_inside = |block: &usize| lines.contains(&survey.lines_of(*block).start);
-    let candidates = series(survey).into_iter().filter_map(|mut posts| {
+        |block: usize| worth[measures.lines_of(block).end] - worth[measures.lines_of(block).start];
+    let lines = measures.lines_of(article);
+    let is_inside = |block: &usize| lines.contains(&measures.lines_of(*block).start);
+    let candidates = series(measures).into_iter().filter_map(|mut posts| {
         let inside: f32 = posts
             .iter()
             .filter(|post| is_inside(post))
-            .map(|&post| survey.prose(survey.lines_of(post)))
+            .map(|&post| measures.prose(measures.lines_of(post)))
             .sum();
-        let covers_article = inside >= 0.6 * survey.prose(lines.clone());
+        let covers_article = inside >= 0.6 * measures.prose(lines.clone());
         if !covers_article {
-            posts.retain(|&post| is_forum && survey.lines_of(post).start >= lines.end);
+            posts.retain(|&post| is_forum && measures.lines_of(post).start >= lines.end);
             posts.insert(0, article);
         }
         let total: i64 = posts.iter().map(|&post| worth_of(post)).sum();
@@ -38,14 +38,14 @@ pub(super) fn posts(survey: &Survey<'_>, article: usize, is_forum: bool) -> Opti
 }
 
 /// Running totals over the lines: bytes that someone wrote, less bytes of the template's.
-fn worth_before(survey: &Survey<'_>) -> Vec<i64> {
-    let outline = survey.outline;
+fn worth_before(measures: &Measures<'_>) -> Vec<i64> {
+    let outline = measures.outline;
     let mut occurrences = HashMap::<&str, usize>::new();
     for line in 0..outline.lines.len() {
         *occurrences.entry(outline.line_text(line)).or_default() += 1;
     }
     let mut totals = vec![0];
-    for (line, kind) in survey.kinds.iter().enumerate() {
+    for (line, kind) in measures.kinds.iter().enumerate() {
         let text = outline.line_text(line);
         let bytes = text.len() as i64;
         let worth = match (kind, occurrences[text]) {
@@ -59,14 +59,14 @@ fn worth_before(survey: &Survey<'_>) -> Vec<i64> {
 }
 
 /// Each set of like blocks that have a post's furniture between them.
-fn series(survey: &Survey<'_>) -> Vec<Vec<usize>> {
-    let blocks = &survey.outline.blocks;
+fn series(measures: &Measures<'_>) -> Vec<Vec<usize>> {
+    let blocks = &measures.outline.blocks;
     let mut alike = HashMap::<(&LocalName, &str), Vec<usize>>::new();
     let mut in_noise = vec![false; blocks.len()];
     for (index, block) in blocks.iter().enumerate() {
-        let is_minor = 2 * block.lines.len() < survey.kinds.len();
+        let is_minor = 2 * block.lines.len() < measures.kinds.len();
         in_noise[index] =
-            in_noise[block.parent] || (survey.hints[index] == Hint::Noise && is_minor);
+            in_noise[block.parent] || (measures.hints[index] == Hint::Noise && is_minor);
         let class = block
             .element
             .and_then(|element| element.attribute(local_name!("class")));
@@ -83,8 +83,8 @@ fn series(survey: &Survey<'_>) -> Vec<Vec<usize>> {
         }
     }
     let mut dates_before = vec![0];
-    for line in 0..survey.kinds.len() {
-        let text = survey.outline.line_text(line);
+    for line in 0..measures.kinds.len() {
+        let text = measures.outline.line_text(line);
         dates_before.push(dates_before[line] + usize::from(text.len() <= 150 && has_date(text)));
     }
     let is_dated = |pair: &&[usize]| {

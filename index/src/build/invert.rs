@@ -84,12 +84,12 @@ impl Inversion<'_> {
                 };
                 let mut terms = TermWriter::new(self.documents, self.layout);
                 loop {
-                    let place = next.fetch_add(1, Relaxed);
-                    let Some(runs) = tasks.get(place) else {
+                    let ordinal = next.fetch_add(1, Relaxed);
+                    let Some(runs) = tasks.get(ordinal) else {
                         return Ok(());
                     };
                     invert(self, runs, &mut scratch, &mut terms);
-                    file.write_terms(self.part, place, &mut terms)?;
+                    file.write_terms(self.part, ordinal, &mut terms)?;
                 }
             })
     }

@@ -30,14 +30,14 @@ pub(super) fn occurrence(token: u64, first_doc: u32) -> Occurrence {
     (field + 2 * u64::from(first_doc)) << 32 | token & ((1 << POSITION_BITS) - 1)
 }
 
-/// One step of a counting sort: puts the value at its key's next place.
+/// One step of a counting sort: puts the value at its key's next index.
 #[inline(always)]
 pub(super) fn scatter(value: u64, next: &mut u32, sorted: &mut [u64]) {
-    let place = *next as usize;
+    let index = *next as usize;
     *next += 1;
-    sorted[place] = value;
+    sorted[index] = value;
     // Stores finish in order, so each one that misses the cache holds up all the others.
-    let ahead = &sorted[(sorted.len() - 1).min(place + 8)];
+    let ahead = &sorted[(sorted.len() - 1).min(index + 8)];
     prefetch(bytemuck::bytes_of(ahead), 1);
 }
 

@@ -2,7 +2,7 @@
 
 pub(crate) const LANES: usize = 8;
 
-/// The places of each byte's set bits, lowest first.
+/// The indices of each byte's set bits, lowest first.
 static SET_BITS: [[u32; LANES]; 256] = {
     let mut table = [[0; LANES]; 256];
     let mut byte = 0;
@@ -17,7 +17,7 @@ static SET_BITS: [[u32; LANES]; 256] = {
     table
 };
 
-/// Writes `first` plus the place of each set bit, with no branch on the bits, and returns how
+/// Writes `first` plus the index of each set bit, with no branch on the bits, and returns how
 /// many there are. `out` needs room for eight more values than `bits` has bits.
 #[inline(always)]
 pub(crate) fn list_set_bits<const BYTES: usize>(
@@ -28,9 +28,9 @@ pub(crate) fn list_set_bits<const BYTES: usize>(
     let (out, mut len) = (&mut out[..LANES * (BYTES + 1)], 0);
     let mut firsts = [first; LANES];
     for byte in bits {
-        let (slots, places) = (&mut out[len..][..LANES], &SET_BITS[usize::from(byte)]);
+        let (slots, indices) = (&mut out[len..][..LANES], &SET_BITS[usize::from(byte)]);
         for lane in 0..LANES {
-            slots[lane] = firsts[lane].wrapping_add(places[lane]);
+            slots[lane] = firsts[lane].wrapping_add(indices[lane]);
             firsts[lane] = firsts[lane].wrapping_add(LANES as u32);
         }
         len += byte.count_ones() as usize;
@@ -70,10 +70,13 @@ mod tests {
         for _ in 0..500 {
             let (values, cutoff) = (std::array::from_fn(|_| random.f32()), random.f32());
             let mask = lanes_where(&values, |value| value >= cutoff);
-            let mut places = [0; MASK_LANES + LANES];
-            let len = list_set_bits(mask.to_le_bytes(), 100, &mut places);
+            let mut indices = [0; MASK_LANES + LANES];
+            let len = list_set_bits(mask.to_le_bytes(), 100, &mut indices);
             let passing = (100..).zip(values).filter(|&(_, value)| value >= cutoff);
-            assert_eq!(places[..len], passing.map(|(at, _)| at).collect::<Vec<_>>());
+            assert_eq!(
+                indices[..len],
+                passing.map(|(at, _)| at).collect::<Vec<_>>()
+            );
         }
     }
 }

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 pub(crate) const ROW_BYTES: usize = 12;
 pub(crate) type Row = [u8; ROW_BYTES];
 
-/// The place of an integer that is no member.
+/// The ordinal of an integer that is no member.
 pub(crate) const ABSENT: u32 = u32::MAX;
 
 /// `members` rise, and are below `end`.
@@ -34,9 +34,9 @@ pub(crate) fn encode(members: &[u32], end: u32, out: &mut Output) {
 
 /// How many members come before this one, given its row; [`ABSENT`] if it is none.
 #[inline(always)]
-pub(crate) fn place(row: &[u8], value: u32) -> u32 {
+pub(crate) fn ordinal(row: &[u8], value: u32) -> u32 {
     // The value's bit goes to the top, with those before it below.
     let bits = u64_at(row, 0) << (63 - value % 64);
-    let place = u32_at(row, 8).wrapping_add(bits.count_ones());
-    select_unpredictable(bits >> 63 == 1, place.wrapping_sub(1), ABSENT)
+    let ordinal = u32_at(row, 8).wrapping_add(bits.count_ones());
+    select_unpredictable(bits >> 63 == 1, ordinal.wrapping_sub(1), ABSENT)
 }

@@ -91,10 +91,10 @@ impl IndexSegment {
         Ok(())
     }
 
-    pub fn columns(&self) -> Decoded<Columns<'_>> {
+    pub fn columns(&self) -> Decoded<SegmentColumns<'_>> {
         let mut columns = Vec::new();
         self.for_each_column(|column| columns.push(column))?;
-        Ok(Columns(columns))
+        Ok(SegmentColumns(columns))
     }
 
     /// None if no document here has a value in the field.
@@ -110,9 +110,9 @@ impl IndexSegment {
 }
 
 /// All the columns of a segment.
-pub(crate) struct Columns<'a>(Vec<Column<'a>>);
+pub(crate) struct SegmentColumns<'a>(Vec<Column<'a>>);
 
-impl<'a> Columns<'a> {
+impl<'a> SegmentColumns<'a> {
     pub fn fields(&self) -> impl Iterator<Item = Field> {
         self.0.iter().map(|column| Field {
             name: column.name.to_owned(),

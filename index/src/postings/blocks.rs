@@ -1,6 +1,6 @@
 //! Reads a list stored as blocks of 128 documents, decoding only the blocks that are asked about.
 
-use super::{Columns, Frequency, Places};
+use super::{Columns, Frequency, PositionReader};
 use crate::codec::packing::{Packed, RUN};
 use crate::codec::{Input, prefetch, u32_at};
 use crate::error::{Damage, Decoded};
@@ -132,16 +132,16 @@ impl<'a> Blocks<'a> {
                 columns.len += block.len;
             },
         )?;
-        let place = |docs: &[u32], doc| docs.partition_point(|&other| other < doc);
+        let row_of = |docs: &[u32], doc| docs.partition_point(|&other| other < doc);
         if columns.docs().last().is_some_and(|&doc| doc >= window.end) {
-            columns.len = place(columns.docs(), window.end);
+            columns.len = row_of(columns.docs(), window.end);
         }
         if columns
             .docs()
             .first()
             .is_some_and(|&doc| doc < window.start)
         {
-            columns.drop_first(place(columns.docs(), window.start));
+            columns.drop_first(row_of(columns.docs(), window.start));
         }
         Ok(())
     }
@@ -213,7 +213,7 @@ impl<'a> Block<'a> {
 
     /// The positions of a document whose gaps follow `before` others.
     #[inline(always)]
-    pub fn open(&self, before: usize, counts: Frequency) -> Decoded<Places<'a>> {
+    pub fn open(&self, before: usize, counts: Frequency) -> Decoded<PositionReader<'a>> {
         let mut input = self.gaps;
         // Each run takes a byte at least, so a list's size bounds the work of reading it.
         if (before + counts.total() as usize) / RUN > input.0.len() {
@@ -222,7 +222,7 @@ impl<'a> Block<'a> {
         let [width] = input.array()?;
         let first = Packed::read(&mut input, 0, width)?;
         let run = (0..before / RUN).fold(first, |run, _| run.following());
-        Ok(Places::in_runs(run, before % RUN, counts))
+        Ok(PositionReader::in_runs(run, before % RUN, counts))
     }
 
     /// Reads the block's first `len` position gaps.

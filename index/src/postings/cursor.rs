@@ -1,7 +1,7 @@
 //! Looks documents up in a list of blocks: in any order, and fastest in rising order.
 
 use super::blocks::{Block, Blocks};
-use super::{Columns, Places};
+use super::{Columns, PositionReader};
 use crate::codec::packing::RUN;
 use crate::error::Decoded;
 use bytemuck::cast;
@@ -45,7 +45,7 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// Moves to the document's block and gives its place there, if the list holds it.
+    /// Moves to the document's block and gives its ordinal there, if the list holds it.
     #[inline(always)]
     pub fn find(&mut self, doc: u32) -> Decoded<Option<usize>> {
         if !self.covers.contains(&doc) {
@@ -118,9 +118,9 @@ impl<'a> PositionCursor<'a> {
 
     /// The document's positions; none if the list does not hold it.
     #[inline(always)]
-    pub fn open(&mut self, doc: u32) -> Decoded<Places<'a>> {
+    pub fn open(&mut self, doc: u32) -> Decoded<PositionReader<'a>> {
         let Some(at) = self.cursor.find(doc)? else {
-            return Ok(Places::default());
+            return Ok(PositionReader::default());
         };
         let block = &self.cursor.block;
         if self.counted != self.cursor.covers {

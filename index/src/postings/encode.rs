@@ -1,6 +1,6 @@
 //! One term's postings in memory, and their encoding.
 
-use super::{Frequency, direct, kind};
+use super::{Frequency, kind, random_access};
 use crate::codec::Output;
 use crate::codec::packing::{RUN, pack, width_of};
 use std::ops::Range;
@@ -120,13 +120,13 @@ impl Postings {
     }
 
     #[inline(always)]
-    pub(super) fn gaps_of(&self, places: Range<usize>) -> &[u32] {
-        &self.gaps[self.totals[places.start] as usize..self.totals[places.end] as usize]
+    pub(super) fn gaps_of(&self, ordinals: Range<usize>) -> &[u32] {
+        &self.gaps[self.totals[ordinals.start] as usize..self.totals[ordinals.end] as usize]
     }
 
     #[inline(always)]
-    pub(super) fn frequency(&self, place: usize) -> Frequency {
-        between(&self.totals[place..], &self.title_totals[place..])
+    pub(super) fn frequency(&self, ordinal: usize) -> Frequency {
+        between(&self.totals[ordinal..], &self.title_totals[ordinal..])
     }
 
     #[inline(always)]
@@ -152,9 +152,9 @@ impl Postings {
             out.varint((u64::from(self.docs[0]) << 1 | is_text) << 2 | kind::SINGLE);
             return out.varint(self.gaps[0].into());
         }
-        if layouts == Layouts::Fastest && direct::suits(self.len, documents) {
-            out.varint((len << 1 | u64::from(self.has_positions())) << 2 | kind::DIRECT);
-            return direct::encode(self, documents, out);
+        if layouts == Layouts::Fastest && random_access::suits(self.len, documents) {
+            out.varint((len << 1 | u64::from(self.has_positions())) << 2 | kind::RANDOM_ACCESS);
+            return random_access::encode(self, documents, out);
         }
         out.varint(
             len << 2

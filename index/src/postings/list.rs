@@ -2,8 +2,8 @@
 
 use super::blocks::{Blocks, COUNT_LINES, POSITION_LINES};
 use super::cursor::{Cursor, PositionCursor};
-use super::direct::Direct;
-use super::{Columns, Frequency, IN_TEXT, Places, kind};
+use super::random_access::RandomAccess;
+use super::{Columns, Frequency, IN_TEXT, PositionReader, kind};
 use crate::codec::Input;
 use crate::codec::packing::{RUN, SLACK};
 use crate::error::{Decoded, ensure};
@@ -30,7 +30,7 @@ pub(crate) struct List<'a> {
 enum Form {
     Single { doc: u32, position: u32 },
     Blocks,
-    Direct,
+    RandomAccess,
 }
 
 /// The counts of a term whose only position is this.
@@ -61,7 +61,7 @@ impl<'a> List<'a> {
                 let (doc, position) = ((value >> 1) as u32, position as u32 | (value as u32) << 31);
                 (1, true, Form::Single { doc, position })
             }
-            kind::DIRECT => (value >> 1, value & 1 == 1, Form::Direct),
+            kind::RANDOM_ACCESS => (value >> 1, value & 1 == 1, Form::RandomAccess),
             _ => (value, kind == kind::WITH_POSITIONS, Form::Blocks),
         };
         ensure(
@@ -83,14 +83,14 @@ impl<'a> List<'a> {
     }
 
     #[inline(always)]
-    fn direct(&self) -> Decoded<Direct<'a>> {
-        Direct::read(self.body, self.len, self.documents)
+    fn random_access(&self) -> Decoded<RandomAccess<'a>> {
+        RandomAccess::read(self.body, self.len, self.documents)
     }
 
     /// Whether looking a document up decodes nothing.
     #[inline(always)]
-    pub fn is_direct(&self) -> bool {
-        matches!(self.form, Form::Direct)
+    pub fn is_random_access(&self) -> bool {
+        matches!(self.form, Form::RandomAccess)
     }
 
     /// Reads the documents in a range whose ends are multiples of 256 or the end of the segment.
@@ -103,7 +103,7 @@ impl<'a> List<'a> {
                 columns.len = usize::from(docs.contains(&doc));
             }
             Form::Blocks => self.blocks()?.read_window(docs, columns)?,
-            Form::Direct => self.direct()?.read_window(docs, columns),
+            Form::RandomAccess => self.random_access()?.read_window(docs, columns),
         }
         Ok(())
     }
@@ -123,7 +123,7 @@ impl<'a> List<'a> {
                     }
                 })?;
             }
-            Form::Direct => self.direct()?.for_each(|doc, frequency| {
+            Form::RandomAccess => self.random_access()?.for_each(|doc, frequency| {
                 visit(doc, frequency);
                 Ok(())
             })?,
@@ -137,13 +137,13 @@ impl<'a> List<'a> {
         Ok(match self.form {
             Form::Single { doc, .. } => vec![doc],
             Form::Blocks => self.blocks()?.documents()?,
-            Form::Direct => self.direct()?.documents(),
+            Form::RandomAccess => self.random_access()?.documents(),
         })
     }
 
     /// Adds every document to the mask. A damaged list may set a bit past the last document's.
     pub fn mark(&self, mask: &mut DocMask) -> Decoded<()> {
-        if !(self.is_direct() && self.direct()?.add_bitmap_to(mask.words_mut())) {
+        if !(self.is_random_access() && self.random_access()?.add_bitmap_to(mask.words_mut())) {
             self.documents()?
                 .into_iter()
                 .for_each(|doc| mask.insert(doc));
@@ -159,7 +159,7 @@ impl<'a> List<'a> {
             }
             Form::Single { doc, position } => visit(doc, once_at(position), &[position & !IN_TEXT]),
             Form::Blocks => self.blocks()?.for_each_with_gaps(visit)?,
-            Form::Direct => self.direct()?.for_each_with_gaps(visit)?,
+            Form::RandomAccess => self.random_access()?.for_each_with_gaps(visit)?,
         }
         Ok(())
     }
@@ -174,7 +174,7 @@ impl<'a> List<'a> {
                     columns.set(row, once_at(position));
                 }
             }
-            Form::Direct => self.direct()?.probe(columns),
+            Form::RandomAccess => self.random_access()?.probe(columns),
             Form::Blocks => {
                 let blocks = self.blocks()?;
                 if columns.len > FEW_DOCUMENTS {
@@ -191,7 +191,7 @@ impl<'a> List<'a> {
     pub fn intersect(&self, docs: &mut Vec<u32>) -> Decoded<()> {
         match self.form {
             Form::Single { doc, .. } => docs.retain(|&other| other == doc),
-            Form::Direct => self.direct()?.intersect(docs),
+            Form::RandomAccess => self.random_access()?.intersect(docs),
             Form::Blocks => {
                 let blocks = self.blocks()?;
                 if docs.len() > FEW_DOCUMENTS {
@@ -211,7 +211,7 @@ impl<'a> List<'a> {
     /// Checks the parts that only a lookup reads.
     pub fn verify_lookups(&self) -> Decoded<()> {
         match self.form {
-            Form::Direct => self.direct()?.verify(),
+            Form::RandomAccess => self.random_access()?.verify(),
             _ => Ok(()),
         }
     }
@@ -235,13 +235,13 @@ impl<'a> List<'a> {
         }
         for list in lists.clone() {
             match list.form {
-                Form::Direct => list.direct()?.prefetch_members(docs),
+                Form::RandomAccess => list.random_access()?.prefetch_members(docs),
                 Form::Blocks => list.blocks()?.prefetch(docs, COUNT_LINES),
                 Form::Single { .. } => {}
             }
         }
-        for list in lists.filter(|list| list.is_direct()) {
-            list.direct()?.prefetch_counts(docs);
+        for list in lists.filter(|list| list.is_random_access()) {
+            list.random_access()?.prefetch_counts(docs);
         }
         Ok(())
     }
@@ -251,7 +251,7 @@ impl<'a> List<'a> {
     pub fn open<'s>(
         &self,
         docs: &[u32],
-        slots: impl Iterator<Item = &'s mut Places<'a>>,
+        slots: impl Iterator<Item = &'s mut PositionReader<'a>>,
     ) -> Decoded<()>
     where
         'a: 's,
@@ -261,10 +261,10 @@ impl<'a> List<'a> {
             _ if !self.has_positions => {}
             Form::Single { doc, position } => {
                 for (_, slot) in slots.filter(|(other, _)| *other == doc) {
-                    *slot = Places::only(position);
+                    *slot = PositionReader::only(position);
                 }
             }
-            Form::Direct => self.direct()?.open(slots)?,
+            Form::RandomAccess => self.random_access()?.open(slots)?,
             Form::Blocks => {
                 let blocks = self.blocks()?;
                 blocks.prefetch(docs, POSITION_LINES);

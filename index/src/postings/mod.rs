@@ -6,15 +6,15 @@
 mod blocks;
 mod columns;
 mod cursor;
-mod direct;
 mod encode;
 mod list;
-mod places;
+mod position_reader;
+mod random_access;
 
 pub(crate) use columns::Columns;
 pub(crate) use encode::{Layouts, Occurrence, Positions, Postings};
 pub(crate) use list::List;
-pub(crate) use places::Places;
+pub(crate) use position_reader::PositionReader;
 
 /// How often a term occurs in one document.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -38,7 +38,7 @@ mod kind {
     pub const SINGLE: u64 = 0;
     pub const WITH_POSITIONS: u64 = 1;
     pub const COUNTS: u64 = 2;
-    pub const DIRECT: u64 = 3;
+    pub const RANDOM_ACCESS: u64 = 3;
 }
 
 #[cfg(test)]

@@ -49,7 +49,7 @@ fn collected(model: &Model, positions: Positions) -> Postings {
     postings
 }
 
-/// Returns whether the list came out direct.
+/// Returns whether the list came out in the layout for random access.
 fn round_trip(model: &Model, documents: u32, positions: Positions, layouts: Layouts) -> bool {
     let mut postings = collected(model, positions);
     let bytes = encoded(&postings, documents, layouts);
@@ -64,7 +64,7 @@ fn round_trip(model: &Model, documents: u32, positions: Positions, layouts: Layo
     list.for_each_with_gaps(|doc, frequency, gaps| postings.push(doc, frequency, gaps))
         .unwrap();
     assert_eq!(encoded(&postings, documents, layouts), bytes);
-    list.is_direct()
+    list.is_random_access()
 }
 
 fn assert_counts(list: &List<'_>, model: &Model, documents: u32) {
@@ -113,13 +113,13 @@ fn assert_counts(list: &List<'_>, model: &Model, documents: u32) {
 
 fn assert_positions(list: &List<'_>, model: &Model) {
     let docs: Vec<u32> = model.keys().flat_map(|&doc| [doc, doc + 1]).collect();
-    let mut opened = vec![Places::default(); docs.len()];
+    let mut opened = vec![PositionReader::default(); docs.len()];
     list.open(&docs, opened.iter_mut()).unwrap();
-    for (doc, mut places) in docs.iter().zip(opened) {
+    for (doc, mut reader) in docs.iter().zip(opened) {
         let mut expected = model.get(doc).cloned().unwrap_or_default();
         expected.dedup();
-        let first = places.seek(0);
-        let found = std::iter::successors(first, |last| places.seek(last + 1));
+        let first = reader.seek(0);
+        let found = std::iter::successors(first, |last| reader.seek(last + 1));
         assert!(found.eq(expected.into_iter().map(i64::from)), "{doc}");
     }
 }
@@ -132,8 +132,8 @@ fn every_layout_gives_back_its_documents_counts_and_positions() {
         for positions in [Positions::Kept, Positions::Dropped] {
             let model = random_list(&mut random, docs, DOCUMENTS);
             assert!(!round_trip(&model, DOCUMENTS, positions, Layouts::Smallest));
-            let is_direct = round_trip(&model, DOCUMENTS, positions, Layouts::Fastest);
-            assert_eq!(is_direct, docs >= 320);
+            let is_random_access = round_trip(&model, DOCUMENTS, positions, Layouts::Fastest);
+            assert_eq!(is_random_access, docs >= 320);
         }
     }
 }
@@ -166,16 +166,16 @@ fn query(list: &List<'_>, documents: u32) -> Decoded<()> {
     docs.extend((0..documents).step_by(7));
     columns.assign(&docs);
     list.probe(&mut columns)?;
-    let mut opened = vec![Places::default(); docs.len()];
+    let mut opened = vec![PositionReader::default(); docs.len()];
     list.open(&docs, opened.iter_mut())?;
-    for mut places in opened {
-        assert_eq!(places.seek(i64::MAX), None);
+    for mut reader in opened {
+        assert_eq!(reader.seek(i64::MAX), None);
     }
     list.intersect(&mut docs)
 }
 
 #[test]
-fn a_damaged_direct_list_never_panics_and_is_usable_if_it_passes_its_checks() {
+fn a_damaged_random_access_list_never_panics_and_is_usable_if_it_passes_its_checks() {
     const DOCUMENTS: u32 = 2000;
     let (mut random, mut caught) = (fastrand::Rng::with_seed(5), 0);
     for docs in [140, 400] {

@@ -91,7 +91,7 @@ impl Candidates {
         for (start, sums) in (first..).step_by(PIECE).zip(sums.chunks(PIECE)) {
             self.reserve(len + PIECE);
             let docs = &mut self.rows.docs[len..];
-            let found = places_where(sums, |sum| sum >= cutoff, docs);
+            let found = indices_where(sums, |sum| sum >= cutoff, docs);
             for (doc, score) in docs[..found].iter_mut().zip(&mut self.scores[len..]) {
                 (*doc, *score) = (start + *doc, sums[*doc as usize]);
             }
@@ -124,8 +124,8 @@ impl Candidates {
             }
             while mask != 0 {
                 let lane = mask.trailing_zeros() as usize;
-                let place = at * MASK_LANES + lane;
-                leaders.push(u64::from(lanes[lane].to_bits()) << 32 | place as u64);
+                let index = at * MASK_LANES + lane;
+                leaders.push(u64::from(lanes[lane].to_bits()) << 32 | index as u64);
                 mask &= mask - 1;
             }
             if leaders.len() >= 2 * count {
@@ -159,7 +159,7 @@ impl Candidates {
         let (texts, titles) = (&mut texts[..padded], &mut titles[..padded]);
         let (docs, scores) = (&mut docs[..padded], &mut self.scores[..padded]);
         scores[*len..].fill(f32::NEG_INFINITY);
-        *len = places_where(scores, |score| score + rest >= floor, kept);
+        *len = indices_where(scores, |score| score + rest >= floor, kept);
         for (to, &from) in kept[..*len].iter().enumerate().take(padded) {
             let from = from as usize;
             (docs[to], scores[to]) = (docs[from], scores[from]);
@@ -180,9 +180,9 @@ fn add(to: &mut Candidates, list: &List, weight: f32, formula: &Formula) -> Deco
     Ok(())
 }
 
-/// Lists the places of the values that pass, and returns how many there are.
+/// Lists the indices of the values that pass, and returns how many there are.
 #[inline(always)]
-fn places_where(values: &[f32], passes: impl Fn(f32) -> bool, places: &mut [u32]) -> usize {
+fn indices_where(values: &[f32], passes: impl Fn(f32) -> bool, indices: &mut [u32]) -> usize {
     let mut len = 0;
     for (at, lanes) in values.as_chunks::<MASK_LANES>().0.iter().enumerate() {
         let mask = lanes_where(lanes, &passes);
@@ -190,7 +190,7 @@ fn places_where(values: &[f32], passes: impl Fn(f32) -> bool, places: &mut [u32]
             len += list_set_bits(
                 mask.to_le_bytes(),
                 (at * MASK_LANES) as u32,
-                &mut places[len..],
+                &mut indices[len..],
             );
         }
     }

@@ -15,7 +15,7 @@ const RECHECK_BATCH: usize = 256;
 #[derive(Clone, Copy)]
 pub(super) struct Filter<'a, 'm> {
     pub segment: &'a IndexSegment,
-    /// The segment's place in the index.
+    /// The segment's number in the index.
     pub number: usize,
     pub analyzer: &'a dyn Analyzer,
     pub cancel: &'m Cancel,

@@ -98,7 +98,7 @@ pub(super) enum Reach {
 #[derive(Clone, Copy)]
 pub(super) struct Narrower<'a, 's> {
     pub segment: &'a IndexSegment,
-    /// The segment's place in the index.
+    /// The segment's number in the index.
     pub number: usize,
     pub scorer: &'s Scorer<'a>,
     pub cancel: &'s Cancel,

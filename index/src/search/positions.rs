@@ -4,7 +4,7 @@ use super::condition::{Condition, Key};
 use super::long_chain::{LongChain, PositionSet};
 use super::recheck::Fields;
 use crate::error::Decoded;
-use crate::postings::{Columns, Frequency, IN_TEXT, List, Places};
+use crate::postings::{Columns, Frequency, IN_TEXT, List, PositionReader};
 use crate::term::Term;
 
 /// With no more candidates than this, nearly all will have their positions read, so that comes first.
@@ -105,9 +105,9 @@ pub(super) fn positions<'a>(
     doc: u32,
     fields: Fields,
 ) -> Decoded<impl Iterator<Item = i64> + use<'a>> {
-    let (mut places, mut next) = (Places::default(), 0);
-    list.open(&[doc], std::iter::once(&mut places))?;
-    let all = std::iter::from_fn(move || places.seek(next).inspect(|position| next = position + 1));
+    let (mut reader, mut next) = (PositionReader::default(), 0);
+    list.open(&[doc], std::iter::once(&mut reader))?;
+    let all = std::iter::from_fn(move || reader.seek(next).inspect(|position| next = position + 1));
     Ok(all.take_while(move |&position| position < end_of(fields)))
 }
 
@@ -147,7 +147,7 @@ fn intersect(chains: &[Vec<(u32, List)>], within: Option<Vec<u32>>) -> Decoded<V
             }
         };
         for list in lists {
-            if list.is_direct() || docs.len() > FEW_TO_CONFIRM {
+            if list.is_random_access() || docs.len() > FEW_TO_CONFIRM {
                 list.intersect(docs)?;
             }
         }
@@ -163,7 +163,7 @@ fn keep_chained(chain: &[(u32, List)], end: i64, docs: &mut Vec<u32>) -> Decoded
     for first in (0..docs.len()).step_by(batch) {
         let batch = first..docs.len().min(first + batch);
         table.clear();
-        table.resize(batch.len() * chain.len(), Places::default());
+        table.resize(batch.len() * chain.len(), PositionReader::default());
         for (term, (_, list)) in chain.iter().enumerate() {
             let slots = table
                 .chunks_exact_mut(chain.len())
@@ -181,11 +181,11 @@ fn keep_chained(chain: &[(u32, List)], end: i64, docs: &mut Vec<u32>) -> Decoded
 
 /// Each term in turn either confirms the start or moves it on.
 #[inline(always)]
-fn first_start(chain: &[(u32, List)], places: &mut [Places]) -> Option<i64> {
+fn first_start(chain: &[(u32, List)], reader: &mut [PositionReader]) -> Option<i64> {
     let (mut start, mut missing) = (i64::MIN / 2, chain.len());
     loop {
-        for (&(distance, _), places) in chain.iter().zip(&mut *places) {
-            let own = places.seek(start + i64::from(distance))? - i64::from(distance);
+        for (&(distance, _), reader) in chain.iter().zip(&mut *reader) {
+            let own = reader.seek(start + i64::from(distance))? - i64::from(distance);
             missing = if own == start { missing } else { chain.len() } - 1;
             start = own;
             if missing == 0 {

@@ -91,7 +91,7 @@ impl<'a> Top<'a> {
 
     /// Takes a live match, if it is among the best so far.
     pub fn insert(&mut self, hit: Ranked<'a>) {
-        hit.segment.prefetch_id_place(hit.doc);
+        hit.segment.prefetch_id_offset(hit.doc);
         if self.heap.len() < self.limit {
             self.heap.push(hit);
         } else if let Some(mut worst) = self.heap.peek_mut().filter(|worst| hit < **worst) {

@@ -135,26 +135,26 @@ impl<'a> Dictionary<'a> {
     fn group_of(&self, first: u32) -> Decoded<Option<Group<'a>>> {
         let code = first.wrapping_sub(GRAM_CHARACTERS.start);
         let row = u64::from(code / 64);
-        let place = match self.segment.section_len(self.sections.group_map) / ROW_BYTES as u64 {
+        let ordinal = match self.segment.section_len(self.sections.group_map) / ROW_BYTES as u64 {
             0 => {
                 let found = self
                     .groups()?
                     .binary_search_by_key(&first, |record| u32_at(record, 0));
-                found.map_or(ABSENT, |place| place as u32)
+                found.map_or(ABSENT, |ordinal| ordinal as u32)
             }
             rows if row >= rows => ABSENT,
-            _ => ranked_bits::place(
+            _ => ranked_bits::ordinal(
                 self.segment
                     .record(self.sections.group_map, ROW_BYTES as u64, row)?,
                 code,
             ),
         };
-        if place == ABSENT {
+        if ordinal == ABSENT {
             return Ok(None);
         }
-        let record = self
-            .segment
-            .record(self.sections.groups, GROUP_BYTES as u64, place.into())?;
+        let record =
+            self.segment
+                .record(self.sections.groups, GROUP_BYTES as u64, ordinal.into())?;
         ensure(u32_at(record, 0) == first, "the dictionary is out of order")?;
         self.group(record).map(Some)
     }

@@ -227,7 +227,7 @@ impl IndexSegment {
 
     /// Starts fetching where a document's id lies.
     #[inline]
-    pub fn prefetch_id_place(&self, doc: u32) {
+    pub fn prefetch_id_offset(&self, doc: u32) {
         let [offset, _] = self.footer.sections[Section::IdEnds];
         self.pages.prefetch(offset + 4 * u64::from(doc));
     }
@@ -307,23 +307,23 @@ impl IndexSegment {
         })
     }
 
-    /// The document that has this place in byte order of id, and its id.
-    pub fn in_id_order(&self, place: u32) -> Decoded<(u32, &[u8])> {
-        let doc = self.number(Section::IdOrder, place)?;
+    /// The document that has this ordinal in byte order of id, and its id.
+    pub fn in_id_order(&self, ordinal: u32) -> Decoded<(u32, &[u8])> {
+        let doc = self.number(Section::IdOrder, ordinal)?;
         let id = self.id(doc).ok().filter(|_| doc < self.documents());
         Ok((doc, id.ok_or(Damage("the table of ids is unreadable"))?))
     }
 
-    /// The places in byte order of the ids that start with `prefix`.
+    /// The ordinals in byte order of the ids that start with `prefix`.
     pub fn ids_from(&self, prefix: &[u8]) -> Decoded<Range<u32>> {
-        let id = |place: u64| Ok(self.in_id_order(place as u32)?.1);
+        let id = |ordinal: u64| Ok(self.in_id_order(ordinal as u32)?.1);
         let documents = self.documents().into();
-        let start = partition_point(documents, |place| Ok(id(place)? < prefix))?;
+        let start = partition_point(documents, |ordinal| Ok(id(ordinal)? < prefix))?;
         if start == documents || !id(start)?.starts_with(prefix) {
             return Ok(0..0);
         }
-        let len = partition_point(documents - start, |place| {
-            Ok(id(start + place)?.starts_with(prefix))
+        let len = partition_point(documents - start, |ordinal| {
+            Ok(id(start + ordinal)?.starts_with(prefix))
         })?;
         Ok(start as u32..(start + len) as u32)
     }
@@ -341,11 +341,11 @@ impl IndexSegment {
 
     /// The live document with this id.
     pub fn find(&self, id: &[u8]) -> Decoded<Option<u32>> {
-        let first = partition_point(self.documents().into(), |place| {
-            Ok(self.in_id_order(place as u32)?.1 < id)
+        let first = partition_point(self.documents().into(), |ordinal| {
+            Ok(self.in_id_order(ordinal as u32)?.1 < id)
         })?;
-        for place in first as u32..self.documents() {
-            match self.in_id_order(place)? {
+        for ordinal in first as u32..self.documents() {
+            match self.in_id_order(ordinal)? {
                 (_, other) if other != id => break,
                 (doc, _) if !self.deleted.contains(doc) => return Ok(Some(doc)),
                 _ => {}

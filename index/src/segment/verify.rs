@@ -135,8 +135,8 @@ impl IndexSegment {
             "its totals are wrong",
         )?;
         let (mut before, mut last_live) = (None, None);
-        for place in 0..self.documents() {
-            let (doc, id) = self.in_id_order(place)?;
+        for ordinal in 0..self.documents() {
+            let (doc, id) = self.in_id_order(ordinal)?;
             ensure(
                 before.replace((id, doc)) < Some((id, doc)),
                 "the table of ids is out of order",

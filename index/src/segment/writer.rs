@@ -16,7 +16,7 @@ const MAPPED_GROUPS: usize = 256;
 
 pub(crate) struct SegmentWriter {
     pages: PageWriter,
-    /// By [`Part`]: each run's place in term order, and its dictionary.
+    /// By [`Part`]: each run's ordinal in term order, and its dictionary.
     runs: Mutex<[Vec<(usize, DictionaryRun)>; 2]>,
 }
 
@@ -37,8 +37,8 @@ impl SegmentWriter {
         Ok(blocks)
     }
 
-    /// Empties `terms`, whose grams and words follow those of the part's runs with a lower `place`.
-    pub fn write_terms(&self, part: Part, place: usize, terms: &mut TermWriter) -> Result<()> {
+    /// Empties `terms`, whose grams and words follow those of the part's runs with a lower `ordinal`.
+    pub fn write_terms(&self, part: Part, ordinal: usize, terms: &mut TermWriter) -> Result<()> {
         terms.close_group();
         let offset = self.pages.append(terms.out.bytes())?;
         terms.out.clear();
@@ -49,7 +49,8 @@ impl SegmentWriter {
         run.word_index
             .iter_mut()
             .for_each(|[_, list]| *list += offset);
-        self.runs.lock().unwrap_or_else(PoisonError::into_inner)[part as usize].push((place, run));
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner)[part as usize]
+            .push((ordinal, run));
         Ok(())
     }
 

@@ -67,16 +67,16 @@ fn merge_terms(
     file: &SegmentWriter,
 ) -> Result<()> {
     let mut postings = Postings::default();
-    let (mut place, mut read) = (0, 0);
+    let (mut ordinal, mut read) = (0, 0);
     merged_terms(
         sources,
         part,
         |term| term,
         |term, holders| {
             if read >= STEP_BYTES && terms.may_end_before(term) {
-                file.write_terms(part, place, &mut terms)?;
+                file.write_terms(part, ordinal, &mut terms)?;
                 sources.iter().for_each(|source| source.release());
-                (place, read) = (place + 1, 0);
+                (ordinal, read) = (ordinal + 1, 0);
             }
             postings.clear();
             let mut has_positions = None;
@@ -102,7 +102,7 @@ fn merge_terms(
             Ok(ControlFlow::Continue(()))
         },
     )?;
-    file.write_terms(part, place, &mut terms)
+    file.write_terms(part, ordinal, &mut terms)
 }
 
 fn merge_store(

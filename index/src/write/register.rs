@@ -150,12 +150,12 @@ impl Revision {
         let mut twins = Vec::new();
         for Inherited { segment, seen, .. } in shards.iter().flat_map(|shard| &shard.inherited) {
             let prefix = QualifiedId::prefix(claimed, place);
-            let places = segment.ids_from(prefix.as_bytes()).blame(&segment.path)?;
-            if places.len() > most {
+            let ordinals = segment.ids_from(prefix.as_bytes()).blame(&segment.path)?;
+            if ordinals.len() > most {
                 return Ok(Vec::new());
             }
-            for place in places {
-                let (doc, _) = segment.in_id_order(place).blame(&segment.path)?;
+            for ordinal in ordinals {
+                let (doc, _) = segment.in_id_order(ordinal).blame(&segment.path)?;
                 if !segment.deleted.contains(doc) && !seen.contains(doc) {
                     twins.push(Holder::of(segment, doc, false)?);
                 }

@@ -197,14 +197,14 @@ impl Revision {
             .map(|shard| &mut shard.fresh)
             .filter(|fresh| fresh.len() > 1)
         {
-            let entry = |number: usize, place: u32| -> Result<_> {
+            let entry = |number: usize, ordinal: u32| -> Result<_> {
                 let segment = &fresh[number];
-                let found = (place < segment.documents())
-                    .then(|| segment.in_id_order(place))
+                let found = (ordinal < segment.documents())
+                    .then(|| segment.in_id_order(ordinal))
                     .transpose();
                 Ok(found
                     .blame(&segment.path)?
-                    .map(|(doc, id)| Reverse((id, Reverse(number), place, doc))))
+                    .map(|(doc, id)| Reverse((id, Reverse(number), ordinal, doc))))
             };
             let mut heap = BinaryHeap::new();
             for number in 0..fresh.len() {
@@ -212,11 +212,11 @@ impl Revision {
             }
             let (mut repeated, mut last_id, mut read) =
                 (vec![DocSet::default(); fresh.len()], None, 0usize);
-            while let Some(Reverse((id, Reverse(number), place, doc))) = heap.pop() {
+            while let Some(Reverse((id, Reverse(number), ordinal, doc))) = heap.pop() {
                 if !fresh[number].deleted.contains(doc) && last_id.replace(id) == Some(id) {
                     repeated[number].insert(doc);
                 }
-                heap.extend(entry(number, place + 1)?);
+                heap.extend(entry(number, ordinal + 1)?);
                 read += 1;
                 if read.is_multiple_of(RELEASE_EVERY) {
                     fresh.iter().for_each(IndexSegment::release);

@@ -16,7 +16,7 @@ use crate::error::{Result, SparkError};
 const READ_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) enum Place {
+pub(super) enum Address {
     Uri(String),
     /// A local path that is not UTF-8, as unzipping GBK names leaves. No JVM can open it.
     Bytes(OsString),
@@ -26,7 +26,7 @@ pub(super) enum Place {
 pub(super) struct Piece {
     pub name: String,
     pub source: String,
-    pub place: Place,
+    pub address: Address,
     pub range: Range<u64>,
     pub first_line: u64,
     /// For a slice, what the start of its file showed.
@@ -46,9 +46,9 @@ impl Piece {
     }
 
     pub fn read(&self, host: &Host, range: Range<u64>) -> io::Result<Vec<u8>> {
-        match &self.place {
-            Place::Uri(uri) => host.read(uri, range),
-            Place::Bytes(path) => {
+        match &self.address {
+            Address::Uri(uri) => host.read(uri, range),
+            Address::Bytes(path) => {
                 let mut bytes = vec![0; (range.end - range.start) as usize];
                 let mut file = File::open(path)?;
                 file.seek(SeekFrom::Start(range.start))?;

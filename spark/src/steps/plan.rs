@@ -9,7 +9,7 @@ use zici_corpora::{Columns, Item, Listed, ReadError};
 use super::block::MAX_TASKS;
 use super::files::uri;
 use super::host::Host;
-use super::input::{Piece, Place};
+use super::input::{Address, Piece};
 use super::map::Task;
 use super::notes::Notes;
 use super::survey::{Lines, Question, Stretch};
@@ -34,7 +34,7 @@ pub(super) fn make(host: &Host, job: &Job, listing: &[Listed]) -> Result<Plan> {
             (Some((path, bytes)), _) => files.push(Piece {
                 name: listed.name().to_owned(),
                 source: listed.source().to_owned(),
-                place: place(path)?,
+                address: address(path)?,
                 range: 0..bytes,
                 first_line: 1,
                 format: None,
@@ -77,10 +77,10 @@ fn find_fields(host: &Host, tasks: &[Task]) -> Result<Vec<Declaration>> {
     Ok(schema.iter().cloned().map(Declaration::from).collect())
 }
 
-fn place(path: &Path) -> Result<Place> {
+fn address(path: &Path) -> Result<Address> {
     match uri(path).map_or_else(|| local_uri(path), |uri| Ok(uri.to_owned())) {
-        Err(SparkError::NotUnicode(path)) => Ok(Place::Bytes(path.into())),
-        uri => uri.map(Place::Uri),
+        Err(SparkError::NotUnicode(path)) => Ok(Address::Bytes(path.into())),
+        uri => uri.map(Address::Uri),
     }
 }
 
@@ -171,7 +171,7 @@ mod tests {
         Piece {
             name: "a".into(),
             source: "/a".into(),
-            place: Place::Uri("file:///a".into()),
+            address: Address::Uri("file:///a".into()),
             range: 0..bytes,
             first_line: 1,
             format: None,

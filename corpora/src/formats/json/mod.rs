@@ -8,14 +8,14 @@ pub(super) mod values;
 
 use super::output::Output;
 use super::record::Position;
-use super::{Chunk, Request, lines};
+use super::{Portion, Request, lines};
 use crate::report::Cause;
 pub(super) use envelope::envelope;
 use parser::Parser;
 
-pub(super) fn read_lines(chunk: &Chunk, request: Request<'_>, output: &mut Output<'_>) {
-    let (mut parser, has_damage) = (Parser::new(request, ""), super::has_damage(&chunk.bytes));
-    lines::for_each_line(chunk, output, |mut json, line, encoding, output| {
+pub(super) fn read_lines(portion: &Portion, request: Request<'_>, output: &mut Output<'_>) {
+    let (mut parser, has_damage) = (Parser::new(request, ""), super::has_damage(&portion.bytes));
+    lines::for_each_line(portion, output, |mut json, line, encoding, output| {
         // A crash leaves zeros where a line should have ended, so a whole record may follow them.
         if has_damage
             && let Some(record) = after_damage(json.as_bytes())

@@ -1,4 +1,4 @@
-//! The dotted names of a chunk's JSON fields. Records mostly repeat the same keys in the same
+//! The dotted names of a portion's JSON fields. Records mostly repeat the same keys in the same
 //! order, so finding a key's column is one comparison.
 
 use std::collections::HashMap;

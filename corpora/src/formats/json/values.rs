@@ -1,7 +1,7 @@
 //! JSON that is not one record a line: an array of objects, or indented objects one after another.
 //!
 //! The array's own brackets and commas are passed over like white space, so any run of whole
-//! values is a chunk, and the array is never in memory.
+//! values is a portion, and the array is never in memory.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use encoding_rs::UTF_8;
 use super::parser::Parser;
 use crate::formats::output::Output;
 use crate::formats::record::{Position, Role};
-use crate::formats::{Chunk, Coding, Request, has_damage, is_damage};
+use crate::formats::{Coding, Portion, Request, has_damage, is_damage};
 use crate::report::Cause;
 
 /// The length of the complete values at the start of `bytes`, and their number.
@@ -20,14 +20,19 @@ pub(crate) fn whole_values(bytes: &[u8], coding: Coding, envelope: &str) -> (usi
 }
 
 /// A record with no id is known by its number, since a whole array may be on one line.
-pub(crate) fn read(chunk: &Chunk, envelope: &str, request: Request<'_>, output: &mut Output<'_>) {
+pub(crate) fn read(
+    portion: &Portion,
+    envelope: &str,
+    request: Request<'_>,
+    output: &mut Output<'_>,
+) {
     let mut parser = Parser::new(request, envelope);
-    let (mut lines, mut end) = (chunk.line_counter(), 0);
-    let values = values(&chunk.bytes, chunk.coding, envelope);
-    for (number, value) in (chunk.values_before + 1..).zip(values) {
+    let (mut lines, mut end) = (portion.line_counter(), 0);
+    let values = values(&portion.bytes, portion.coding, envelope);
+    for (number, value) in (portion.values_before + 1..).zip(values) {
         let line = lines.line_at(value.start);
         end = value.end;
-        let json = chunk.coding.decode(&chunk.bytes[value], &[]);
+        let json = portion.coding.decode(&portion.bytes[value], &[]);
         output.check_decoding(line, &json);
         let encoding = json.encoding.name();
         parser.read(
@@ -41,7 +46,7 @@ pub(crate) fn read(chunk: &Chunk, envelope: &str, request: Request<'_>, output: 
         );
     }
     // In a large object, the text may come too late to show that its array was no list of records.
-    let trailer = chunk.coding.decode(&chunk.bytes[end..], &[]).text;
+    let trailer = portion.coding.decode(&portion.bytes[end..], &[]).text;
     let pieces: Vec<_> = trailer.split('"').collect();
     let is_text = |pair: &[&str]| {
         pair[1].trim() == ":" && request.names().rank(Role::Text, pair[0]).is_some()

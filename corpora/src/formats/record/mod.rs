@@ -2,6 +2,7 @@
 
 mod column;
 mod fields;
+mod held;
 mod names;
 mod values;
 
@@ -13,6 +14,7 @@ use crate::columns::Columns;
 use crate::report::Cause;
 use crate::{Document, Item, html};
 use column::{Column, EXPORTED_OBJECTS, Exported};
+pub use held::{HeldRecords, RecordReader};
 pub(crate) use names::{Names, Role, is_inside, is_named};
 pub(crate) use values::{Nesting, Record, Span, Values, append, is_blank};
 
@@ -25,7 +27,7 @@ pub(super) struct Position {
     pub encoding: &'static str,
 }
 
-/// Knows the columns that one chunk has shown so far.
+/// Knows the columns that one portion has shown so far.
 pub(super) struct Assembler<'a> {
     request: Request<'a>,
     /// The dotted path of the array that holds the records, with a dot after it, or nothing.

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use super::layout::Opening;
 use super::output::Output;
 use super::record::{Names, Position, Role};
-use super::{Chunk, Coding, Request, has_damage, is_damage};
+use super::{Coding, Portion, Request, has_damage, is_damage};
 use crate::report::Cause;
 use crate::{Format, decode};
 use header::{SAMPLE_ROWS, Sample};
@@ -147,17 +147,17 @@ impl Table {
         complete.last().map_or(0, |(start, row)| start + row.len)
     }
 
-    pub fn read(&self, chunk: &Chunk, request: Request<'_>, output: &mut Output<'_>) {
+    pub fn read(&self, portion: &Portion, request: Request<'_>, output: &mut Output<'_>) {
         let mut reader = RowReader::new(&self.header, request);
-        let (mut lines, mut cells) = (chunk.line_counter(), Vec::new());
-        let has_damage = has_damage(&chunk.bytes);
-        for (start, row) in row::rows(&chunk.bytes, self.delimiter) {
-            let (line, raw) = (lines.line_at(start), &chunk.bytes[start..start + row.len]);
+        let (mut lines, mut cells) = (portion.line_counter(), Vec::new());
+        let has_damage = has_damage(&portion.bytes);
+        for (start, row) in row::rows(&portion.bytes, self.delimiter) {
+            let (line, raw) = (lines.line_at(start), &portion.bytes[start..start + row.len]);
             if has_damage && is_damaged(raw) {
                 output.skip(Some(line), Cause::damaged());
                 continue;
             }
-            let decoded = chunk.coding.decode(raw, &[]);
+            let decoded = portion.coding.decode(raw, &[]);
             output.check_decoding(line, &decoded);
             let text = decoded.text.trim_start_matches('\u{FEFF}');
             row::scan(text.as_bytes(), self.delimiter, &mut cells);

@@ -1,6 +1,6 @@
 //! Position gaps in one run for every 32 documents, and a table of where the runs are.
 
-use super::{Frequency, Places, Postings};
+use super::{Frequency, PositionReader, Postings};
 use crate::codec::lanes::MASK_LANES;
 use crate::codec::packing::{Packed, pack, width_of};
 use crate::codec::{Input, Output, u32_at};
@@ -41,20 +41,25 @@ impl<'a> Gaps<'a> {
         })
     }
 
-    /// The run of the document at this place, proved to have at least `len` gaps.
+    /// The run of the document at this ordinal, proved to have at least `len` gaps.
     #[inline(always)]
-    pub fn run(&self, place: usize, len: usize) -> Decoded<Packed<'a>> {
-        let entry = self.table.get(place / GROUP).filter(|entry| entry[4] > 0);
+    pub fn run(&self, ordinal: usize, len: usize) -> Decoded<Packed<'a>> {
+        let entry = self.table.get(ordinal / GROUP).filter(|entry| entry[4] > 0);
         let entry = entry.ok_or(Damage("a list has fewer positions than it counts"))?;
         let mut input = Input(self.runs);
         input.take(u32_at(entry, 0) as usize)?;
         Packed::read(&mut input, len, entry[4])
     }
 
-    /// The positions of the document at this place, which follow `before` others in their run.
+    /// The positions of the document at this ordinal, which follow `before` others in their run.
     #[inline(always)]
-    pub fn open(&self, place: usize, before: usize, counts: Frequency) -> Decoded<Places<'a>> {
-        let run = self.run(place, before + counts.total() as usize)?;
-        Ok(Places::in_one_run(run, before, counts))
+    pub fn open(
+        &self,
+        ordinal: usize,
+        before: usize,
+        counts: Frequency,
+    ) -> Decoded<PositionReader<'a>> {
+        let run = self.run(ordinal, before + counts.total() as usize)?;
+        Ok(PositionReader::in_one_run(run, before, counts))
     }
 }

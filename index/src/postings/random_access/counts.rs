@@ -8,7 +8,7 @@ use bytemuck::cast;
 use std::ops::Range;
 use wide::i32x8;
 
-/// A place, its text count and its title count.
+/// An ordinal, its text count and its title count.
 const EXCEPTION_BYTES: usize = 12;
 /// The code of counts that do not fit a byte.
 const ESCAPE: u8 = 0xff;
@@ -26,9 +26,9 @@ pub(super) fn encode(postings: &Postings, out: &mut Output) -> u32 {
         };
     }
     let mut exceptions = Vec::new();
-    for place in memchr::memchr_iter(ESCAPE, codes) {
-        let Frequency { text, title } = postings.frequency(place);
-        exceptions.push([place as u32, text, title].map(u32::to_le_bytes));
+    for ordinal in memchr::memchr_iter(ESCAPE, codes) {
+        let Frequency { text, title } = postings.frequency(ordinal);
+        exceptions.push([ordinal as u32, text, title].map(u32::to_le_bytes));
     }
     out.advance(postings.len());
     // The code of every document that the list does not hold.
@@ -63,28 +63,28 @@ impl<'a> Counts<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, place: usize) {
-        prefetch(self.codes.get(place..).unwrap_or_default(), 1);
+    pub fn prefetch(&self, ordinal: usize) {
+        prefetch(self.codes.get(ordinal..).unwrap_or_default(), 1);
     }
 
     #[inline(always)]
-    pub fn at(&self, place: usize) -> Frequency {
-        match *self.codes.get(place).unwrap_or(&0) {
-            ESCAPE => self.exception(place),
+    pub fn at(&self, ordinal: usize) -> Frequency {
+        match *self.codes.get(ordinal).unwrap_or(&0) {
+            ESCAPE => self.exception(ordinal),
             code => split(code),
         }
     }
 
-    /// The occurrences before this place, counted from the last multiple of [`MASK_LANES`].
+    /// The occurrences before this ordinal, counted from the last multiple of [`MASK_LANES`].
     #[inline(always)]
-    pub fn total_before(&self, place: usize) -> usize {
+    pub fn total_before(&self, ordinal: usize) -> usize {
         /// A window that slides over this has so many set bytes and then zeros.
         static MASKS: [[u8; MASK_LANES]; 2] = [[0xff; MASK_LANES], [0; MASK_LANES]];
-        let (first, count) = (place - place % MASK_LANES, place % MASK_LANES);
+        let (first, count) = (ordinal - ordinal % MASK_LANES, ordinal % MASK_LANES);
         let codes = self.codes.get(first..).and_then(<[u8]>::first_chunk);
         let codes: &[u8; MASK_LANES] = codes.unwrap_or(&[0; MASK_LANES]);
         if bytes_equal(codes, ESCAPE) & !(u32::MAX << count) != 0 {
-            return self.total_with_exceptions(first..place);
+            return self.total_with_exceptions(first..ordinal);
         }
         let masks = &MASKS.as_flattened()[MASK_LANES - count..][..MASK_LANES];
         let totals = codes.iter().zip(masks);
@@ -93,26 +93,28 @@ impl<'a> Counts<'a> {
     }
 
     #[cold]
-    fn total_with_exceptions(&self, places: Range<usize>) -> usize {
-        places.map(|place| self.at(place).total() as usize).sum()
+    fn total_with_exceptions(&self, ordinals: Range<usize>) -> usize {
+        ordinals
+            .map(|ordinal| self.at(ordinal).total() as usize)
+            .sum()
     }
 
-    /// Turns the places in the title column into counts.
+    /// Turns the ordinals in the title column into counts.
     #[inline(always)]
     pub fn probe(&self, columns: &mut Columns) {
         let (len, codes) = (columns.len, &self.codes[..=self.len]);
         // A loop this short has many loads under way at once.
-        for (code, &place) in columns.text[..len].iter_mut().zip(&columns.title[..len]) {
-            *code = codes[self.len.min(place as usize)].into();
+        for (code, &ordinal) in columns.text[..len].iter_mut().zip(&columns.title[..len]) {
+            *code = codes[self.len.min(ordinal as usize)].into();
         }
-        split_codes(columns, |place| self.exception(place as usize));
+        split_codes(columns, |ordinal| self.exception(ordinal as usize));
     }
 
-    /// Gives the documents in `columns` the counts at these places.
+    /// Gives the documents in `columns` the counts at these ordinals.
     #[inline(always)]
-    pub fn read_places(&self, places: Range<usize>, columns: &mut Columns) {
-        let mut exceptions = self.exceptions[self.exceptions_before(places.start)..].iter();
-        let codes = self.codes.get(places).unwrap_or_default();
+    pub fn read_ordinals(&self, ordinals: Range<usize>, columns: &mut Columns) {
+        let mut exceptions = self.exceptions[self.exceptions_before(ordinals.start)..].iter();
+        let codes = self.codes.get(ordinals).unwrap_or_default();
         columns.reserve(codes.len());
         columns.len = codes.len();
         for (slot, &code) in columns.text.iter_mut().zip(codes) {
@@ -124,18 +126,18 @@ impl<'a> Counts<'a> {
     }
 
     #[inline]
-    fn exceptions_before(&self, place: usize) -> usize {
+    fn exceptions_before(&self, ordinal: usize) -> usize {
         self.exceptions
-            .partition_point(|entry| (u32_at(entry, 0) as usize) < place)
+            .partition_point(|entry| (u32_at(entry, 0) as usize) < ordinal)
     }
 
     #[cold]
-    fn exception(&self, place: usize) -> Frequency {
+    fn exception(&self, ordinal: usize) -> Frequency {
         // Exceptions are spread evenly, so start loading the search's last steps at once.
-        let guess = (place as u64 * self.exceptions.len() as u64 / self.len as u64) as usize;
+        let guess = (ordinal as u64 * self.exceptions.len() as u64 / self.len as u64) as usize;
         let around = self.exceptions.get(guess.saturating_sub(24)..);
         prefetch(around.unwrap_or_default().as_flattened(), 9);
-        let entry = self.exceptions.get(self.exceptions_before(place));
+        let entry = self.exceptions.get(self.exceptions_before(ordinal));
         entry.map(counts_of).unwrap_or_default()
     }
 }

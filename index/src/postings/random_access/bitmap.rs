@@ -28,7 +28,7 @@ impl Members for Bitmap<'_> {
     #[inline(always)]
     fn locate(&self, doc: u32) -> u32 {
         match self.0.get(doc as usize / 64) {
-            Some(row) => ranked_bits::place(row, doc),
+            Some(row) => ranked_bits::ordinal(row, doc),
             None => outside(),
         }
     }

@@ -5,7 +5,7 @@ use crate::codec::packing::{Packed, RUN};
 
 /// Rising positions, the text's marked with [`IN_TEXT`]. The default has none.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Places<'a> {
+pub(crate) struct PositionReader<'a> {
     run: Packed<'a>,
     /// The next gap's index in the run.
     at: usize,
@@ -18,7 +18,7 @@ pub(crate) struct Places<'a> {
     has_position: bool,
 }
 
-impl<'a> Places<'a> {
+impl<'a> PositionReader<'a> {
     #[inline(always)]
     pub(super) fn in_one_run(run: Packed<'a>, at: usize, counts: Frequency) -> Self {
         run.prefetch(at);

@@ -1,13 +1,13 @@
 //! A common term's list, laid out so that any document is looked up with nothing to decode.
 //!
-//! [`Members`] give a document's place in the list, and the place gives its counts and positions.
+//! [`Members`] give a document's ordinal in the list, and the ordinal gives its counts and positions.
 
 mod bitmap;
 mod buckets;
 mod counts;
 mod gaps;
 
-use super::{Columns, Frequency, Places, Postings};
+use super::{Columns, Frequency, PositionReader, Postings};
 use crate::codec::packing::RUN;
 use crate::codec::ranked_bits::{self, ABSENT};
 use crate::codec::{Input, Output};
@@ -46,18 +46,18 @@ pub(super) fn encode(postings: &Postings, documents: u32, out: &mut Output) {
     }
 }
 
-/// The documents of a list, each of which has a place: how many come before it.
+/// The documents of a list, each of which has an ordinal: how many come before it.
 trait Members {
-    /// The document's place, or [`ABSENT`].
+    /// The document's ordinal, or [`ABSENT`].
     fn locate(&self, doc: u32) -> u32;
 
-    /// Writes the documents of a window, given room for a [`RUN`] more, and returns their places.
+    /// Writes the documents of a window, given room for a [`RUN`] more, and returns their ordinals.
     fn list(&self, window: Range<u32>, docs: &mut [u32]) -> Range<usize>;
 
     /// Starts loading what [`approach`](Self::approach) reads.
     fn prefetch(&self, doc: u32);
 
-    /// Starts loading the rest of what [`locate`](Self::locate) reads, and returns a place
+    /// Starts loading the rest of what [`locate`](Self::locate) reads, and returns an ordinal
     /// close to the document's.
     fn approach(&self, doc: u32) -> usize;
 }
@@ -79,7 +79,7 @@ macro_rules! with_members {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Direct<'a> {
+pub(super) struct RandomAccess<'a> {
     members: AnyMembers<'a>,
     counts: Counts<'a>,
     /// The positions, if the list keeps them.
@@ -87,7 +87,7 @@ pub(super) struct Direct<'a> {
     documents: u32,
 }
 
-impl<'a> Direct<'a> {
+impl<'a> RandomAccess<'a> {
     #[inline(always)]
     pub fn read(mut input: Input<'a>, len: u32, documents: u32) -> Decoded<Self> {
         let (len, exceptions) = (len as usize, u32::from_le_bytes(input.array()?));
@@ -107,18 +107,18 @@ impl<'a> Direct<'a> {
     #[inline(always)]
     pub fn probe(&self, columns: &mut Columns) {
         let len = columns.len;
-        let (docs, places) = (&columns.docs[..len], &mut columns.title);
+        let (docs, ordinals) = (&columns.docs[..len], &mut columns.title);
         // The documents often came from this very list.
         if len == self.counts.len()
-            && self.list(0..self.documents, places) == (0..len)
-            && places[..len] == *docs
+            && self.list(0..self.documents, ordinals) == (0..len)
+            && ordinals[..len] == *docs
         {
-            return self.counts.read_places(0..len, columns);
+            return self.counts.read_ordinals(0..len, columns);
         }
         with_members!(
             self.members,
-            |members| for (place, &doc) in places.iter_mut().zip(docs) {
-                *place = members.locate(doc);
+            |members| for (ordinal, &doc) in ordinals.iter_mut().zip(docs) {
+                *ordinal = members.locate(doc);
             }
         );
         self.counts.probe(columns);
@@ -157,8 +157,8 @@ impl<'a> Direct<'a> {
     #[inline(always)]
     pub fn documents(&self) -> Vec<u32> {
         let mut docs = vec![0; self.counts.len() + RUN];
-        let places = self.list(0..self.documents, &mut docs);
-        docs.truncate(places.len());
+        let ordinals = self.list(0..self.documents, &mut docs);
+        docs.truncate(ordinals.len());
         docs
     }
 
@@ -174,22 +174,25 @@ impl<'a> Direct<'a> {
     #[inline(always)]
     pub fn read_window(&self, window: Range<u32>, columns: &mut Columns) {
         columns.reserve(self.counts.len().min(window.len()));
-        let places = self.list(window, &mut columns.docs);
-        self.counts.read_places(places, columns);
+        let ordinals = self.list(window, &mut columns.docs);
+        self.counts.read_ordinals(ordinals, columns);
     }
 
     /// Opens the positions of each document into its slot.
     #[inline(always)]
-    pub fn open<'s>(&self, slots: impl Iterator<Item = (u32, &'s mut Places<'a>)>) -> Decoded<()>
+    pub fn open<'s>(
+        &self,
+        slots: impl Iterator<Item = (u32, &'s mut PositionReader<'a>)>,
+    ) -> Decoded<()>
     where
         'a: 's,
     {
         let gaps = Gaps::read(self.rest, self.counts.len())?;
         with_members!(self.members, |members| for (doc, slot) in slots {
-            let place = members.locate(doc) as usize;
-            if place < self.counts.len() {
-                let before = self.counts.total_before(place);
-                *slot = gaps.open(place, before, self.counts.at(place))?;
+            let ordinal = members.locate(doc) as usize;
+            if ordinal < self.counts.len() {
+                let before = self.counts.total_before(ordinal);
+                *slot = gaps.open(ordinal, before, self.counts.at(ordinal))?;
             }
         });
         Ok(())
@@ -208,32 +211,32 @@ impl<'a> Direct<'a> {
 
     /// Checks that looking a document up gives what reading the list through does.
     pub fn verify(&self) -> Decoded<()> {
-        let mut place = 0;
+        let mut ordinal = 0;
         self.for_each(|doc, frequency| {
             let found = with_members!(self.members, |members| members.locate(doc)) as usize;
             ensure(
-                found == place && self.counts.at(place) == frequency,
+                found == ordinal && self.counts.at(ordinal) == frequency,
                 DISAGREES,
             )?;
-            place += 1;
+            ordinal += 1;
             Ok(())
         })?;
-        ensure(self.counts.at(place) == Frequency::default(), DISAGREES)
+        ensure(self.counts.at(ordinal) == Frequency::default(), DISAGREES)
     }
 
     pub fn for_each_with_gaps(&self, mut visit: impl FnMut(u32, Frequency, &[u32])) -> Decoded<()> {
         let gaps = Gaps::read(self.rest, self.counts.len())?;
-        let (mut place, mut before, mut own) = (0, 0, Vec::new());
+        let (mut ordinal, mut before, mut own) = (0, 0, Vec::new());
         self.for_each(|doc, frequency| {
-            if place % gaps::GROUP == 0 {
+            if ordinal % gaps::GROUP == 0 {
                 before = 0;
             }
             let count = frequency.total() as usize;
-            let run = gaps.run(place, before + count)?;
+            let run = gaps.run(ordinal, before + count)?;
             own.clear();
             own.extend((before..before + count).map(|at| run.get(at)));
             visit(doc, frequency, &own);
-            (place, before) = (place + 1, before + count);
+            (ordinal, before) = (ordinal + 1, before + count);
             Ok(())
         })
     }

@@ -31,12 +31,12 @@ pub(super) fn encode(docs: &[u32], documents: u32, out: &mut Output) {
         starts[(doc / BUCKET) as usize + 1] = (end as u16).to_le_bytes();
         *low = doc as u8;
     }
-    let mut place = 0;
+    let mut ordinal = 0;
     for (bucket, end) in (0..).zip(&mut starts[1..]) {
-        if docs.get(place).is_some_and(|doc| doc / BUCKET == bucket) {
-            place += usize::from(u16::from_le_bytes(*end).wrapping_sub(place as u16));
+        if docs.get(ordinal).is_some_and(|doc| doc / BUCKET == bucket) {
+            ordinal += usize::from(u16::from_le_bytes(*end).wrapping_sub(ordinal as u16));
         }
-        *end = (place as u16).to_le_bytes();
+        *end = (ordinal as u16).to_le_bytes();
     }
     out.advance(start_bytes + docs.len());
 }
@@ -65,7 +65,7 @@ impl<'a> Buckets<'a> {
         })
     }
 
-    /// The place where the document's bucket starts, and how many documents that has.
+    /// The ordinal where the document's bucket starts, and how many documents that has.
     #[inline(always)]
     fn bucket(&self, doc: u32) -> (usize, usize) {
         let ends = u32_at(self.starts, 2 * (doc / BUCKET) as usize);
@@ -154,9 +154,9 @@ impl Members for Buckets<'_> {
 
     #[inline(always)]
     fn approach(&self, doc: u32) -> usize {
-        let place = self.bucket(doc).0;
-        prefetch(self.lows.get(place..).unwrap_or_default(), 1);
-        place
+        let ordinal = self.bucket(doc).0;
+        prefetch(self.lows.get(ordinal..).unwrap_or_default(), 1);
+        ordinal
     }
 }
 

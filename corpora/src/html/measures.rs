@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use super::hints::{Hint, hint};
+use super::line_kind::{Kind, classify};
 use super::outline::Outline;
-use super::wording::{Kind, classify};
 
 /// Text without punctuation is as likely a label as content.
 const FRAGMENT_WEIGHT: f32 = 0.25;
 
 /// Sizes are in bytes of UTF-8, in which a Han character counts as three Latin letters.
-pub(super) struct Survey<'a> {
+pub(super) struct Measures<'a> {
     pub outline: &'a Outline<'a>,
     /// For each line.
     pub kinds: Vec<Kind>,
@@ -24,7 +24,7 @@ pub(super) struct Survey<'a> {
     prose_before: Vec<f64>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Measures<'a> {
     pub fn new(outline: &'a Outline<'a>, title: &str) -> Self {
         let lines = 0..outline.lines.len();
         let kind = |line| match outline.line_text(line) {
@@ -51,7 +51,7 @@ impl<'a> Survey<'a> {
             .iter()
             .map(|block| block.element.map_or(Hint::None, hint))
             .collect();
-        let mut survey = Self {
+        let mut measures = Self {
             outline,
             kinds,
             hints,
@@ -60,15 +60,15 @@ impl<'a> Survey<'a> {
             prose_before,
         };
         for (index, block) in outline.blocks.iter().enumerate().skip(1) {
-            let is_aside = matches!(survey.hints[index], Hint::Noise | Hint::Comments)
-                && !survey.wraps_article(index);
-            survey.asides.push(if is_aside {
+            let is_aside = matches!(measures.hints[index], Hint::Noise | Hint::Comments)
+                && !measures.wraps_article(index);
+            measures.asides.push(if is_aside {
                 Some(index)
             } else {
-                survey.asides[block.parent]
+                measures.asides[block.parent]
             });
         }
-        survey
+        measures
     }
 
     /// A wrapper with a name like `has-sidebar` is no sidebar: it holds the headline and prose
