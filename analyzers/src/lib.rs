@@ -51,7 +51,7 @@ pub use config::{AnalyzerConfig, NAMES, Tokenizer};
 pub use error::AnalyzerError;
 pub use fold::Folds;
 pub use guarantees::{Guarantees, Purpose};
-pub use jieba::{jieba_cut, word_frequency};
+pub use jieba::{jieba_cut, starts_word, word_frequency};
 pub use load::{LoadError, load_analyzer, load_analyzer_with};
 pub use phrase::{PhraseToken, plan_phrase};
 pub use script::is_cjk;

@@ -27,9 +27,7 @@ fn every_way_of_saving_a_group_reads_the_same() {
     ] {
         assert_eq!(Synonyms::parse(file).unwrap(), clean, "{file:?}");
     }
-    let stored = serde_json::to_string(&clean).unwrap();
-    let stored: Synonyms = serde_json::from_str(&stored).unwrap();
-    assert_eq!(found(&stored, "TOMATO"), "TOMATO=番茄|西红柿");
+    assert_eq!(found(&clean, "TOMATO"), "TOMATO=番茄|西红柿");
 }
 
 #[test]
@@ -47,7 +45,7 @@ fn an_arrow_replaces_and_rules_for_one_word_add_up() {
 
 #[test]
 fn a_word_is_not_found_across_other_words() {
-    let synonyms = Synonyms::load(&["tw".into()]).unwrap();
+    let synonyms = Synonyms::parse("tw").unwrap();
     assert_eq!(found(&synonyms, "内存"), "内存=記憶體");
     assert_eq!(found(&synonyms, "記憶體不足"), "記憶體=內存");
     assert_eq!(found(&synonyms, "买内存条"), "内存=記憶體");

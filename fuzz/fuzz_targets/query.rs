@@ -3,7 +3,8 @@
 #![no_main]
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
+use zici_analyzers::Synonyms;
 use zici_index::{Index, IndexError, IndexWriter, Match, Mode, SearchOptions, WriteOptions};
 
 #[path = "../../index/tests/support/forge.rs"]
@@ -65,6 +66,11 @@ static INDEXES: LazyLock<Vec<Index>> = LazyLock::new(|| {
         .collect()
 });
 
+static SYNONYMS: LazyLock<Arc<Synonyms>> = LazyLock::new(|| {
+    let rules = "tw\n中国, rust, T恤\n图书馆 => 首页, a b";
+    Synonyms::parse(rules).unwrap().into()
+});
+
 libfuzzer_sys::fuzz_target!(|input: (u8, &str)| {
     let (choice, mut query) = (usize::from(input.0), String::new());
     for character in input.1.chars() {
@@ -87,6 +93,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &str)| {
     options.mode = modes[choice % 8];
     options.matching = [Match::Any, Match::Words, Match::All][choice / 32 % 3];
     (options.explain, options.total, options.limit) = (true, true, 3);
+    // Expansions have limits of their own, which a short query cannot reach.
+    let expands = query.len() < 24 && input.1.len() % 2 == 1;
+    (options.pinyin, options.synonyms) = (expands, expands.then(|| SYNONYMS.clone()));
     let index = &INDEXES[choice / 8 % 4];
     let best = match index.search(&query, &options) {
         Err(IndexError::BadOption(_)) if options.mode == Mode::Regex || query.len() > 4096 => {

@@ -73,17 +73,24 @@ impl Index {
         Analyzer(Arc::clone(self.0.analyzer()))
     }
 
-    /// Each search option's name, and whether it takes a `switch`, `one` value or `many`.
+    /// Each search option's name, and whether it takes a `switch`, `one` value, `many` or `files`.
     #[staticmethod]
     fn parameters() -> Vec<(&'static str, &'static str)> {
         let takes = |parameter: &Parameter| match parameter.takes {
             Takes::Switch | Takes::SwitchOff => "switch",
             Takes::One(_) => "one",
             Takes::Many(_) => "many",
+            Takes::Files => "files",
         };
         let all = Parameter::ALL.iter();
         all.map(|parameter| (parameter.name, takes(parameter)))
             .collect()
+    }
+
+    /// The text of synonym files, as a search option takes it.
+    #[staticmethod]
+    fn read_synonyms(files: Vec<PathBuf>) -> Result<String> {
+        Ok(zici_analyzers::Synonyms::read(&files)?)
     }
 
     fn defaults(&self) -> Vec<(&str, &str)> {

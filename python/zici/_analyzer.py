@@ -61,7 +61,7 @@ class Analyzer:
         if isinstance(user_dict, Mapping):
             frequencies = (count(value, "a word's frequency") for value in user_dict.values())
             user_dict = map("{}\t{}".format, strings(user_dict, "user_dict"), frequencies)
-        lists = _word_list(user_dict, "user_dict"), _word_list(stop_words, "stop_words")
+        lists = word_list(user_dict, "user_dict"), word_list(stop_words, "stop_words")
         self._inner = _native.Analyzer(os.fspath(name), *lists)
 
     @property
@@ -105,7 +105,7 @@ def unwrap(analyzer: Analyzer | StrPath) -> _native.Analyzer:
     return (analyzer if isinstance(analyzer, Analyzer) else Analyzer(analyzer))._inner
 
 
-def _word_list(given: WordList | None, name: str) -> tuple[list[str], str]:
+def word_list(given: WordList | None, name: str) -> tuple[list[str], str]:
     """The files, and the lines that were given directly."""
     if given is None:
         return [], ""

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
-from ._analyzer import Analyzer, unwrap, wrap
+from ._analyzer import Analyzer, WordList, unwrap, wrap
 from ._arguments import StrPath, count, document_id, several
-from ._search import Hits, SearchOptions, hits, request
+from ._search import Hits, SearchOptions, as_text, hits, request
 from ._source import ReadOptions, Source, open_source, warn
 
 if TYPE_CHECKING:
@@ -115,13 +115,15 @@ class Index:
         with self._update(wait) as target:
             return dict(json.loads(_native.merge(target)))
 
-    def configure(self, **options: str | float | None) -> dict[str, str]:
+    def configure(self, **options: WordList | float | None) -> dict[str, str]:
         """Stores defaults for every search, as `zici configure` does; None forgets one.
 
         Returns all that are stored, as text.
         """
         if options:
-            texts = [(name, None if own is None else str(own)) for name, own in options.items()]
+            texts = [
+                (name, None if own is None else as_text(name, own)) for name, own in options.items()
+            ]
             with self._update() as target:
                 _native.configure(target, texts)
         return dict(self._inner.defaults())

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, TypedDict
 
 from . import _native
+from ._analyzer import WordList, word_list
 from ._arguments import count
 
 _TAKES = dict(_native.Index.parameters())
@@ -21,6 +22,8 @@ class SearchOptions(TypedDict, total=False):
     plain: bool
     match: Literal["any", "words", "all"]
     all: bool
+    synonyms: WordList | None
+    pinyin: bool
     k: int
     offset: int
     filter: str | Iterable[str] | Mapping[str, Any] | None
@@ -48,6 +51,7 @@ class Hits(list[dict[str, Any]]):
     total: int | None = None
     facets: dict[str, list[dict[str, Any]]] | None = None
     removed_by: str | None = None
+    suggestion: str | None = None
     explanation: dict[str, Any] | None = None
 
 
@@ -73,9 +77,19 @@ def _texts(name: str, value: Any) -> Iterable[str]:
         return []
     if _TAKES[name] == "switch":
         return ["1" if value else "0"]
+    if _TAKES[name] == "files":
+        return [as_text(name, value)]
     if name == "filter" and isinstance(value, Mapping):
         return _equalities(value)
     return map(str, _each(value) if _TAKES[name] == "many" else [value])
+
+
+def as_text(name: str, value: Any) -> str:
+    """One value of an option. Synonyms are a file, or a list of lines and `Path`s."""
+    if _TAKES.get(name) != "files":
+        return str(value)
+    files, lines = word_list(value, name)
+    return f"{_native.Index.read_synonyms(files)}\n{lines}" if files else lines
 
 
 def _each(value: Any) -> list[Any]:

@@ -56,6 +56,16 @@ pub(crate) fn find(word: &[u16], spelling: Spelling) -> Option<f64> {
     (number != 0).then(|| log_frequency(number))
 }
 
+/// The node that `text` leads to, or [`Node::VACANT`].
+pub(super) fn walk(text: &str, spelling: Spelling) -> Node {
+    let (mut base, mut node) = (Node::ROOT_BASE, Node::VACANT);
+    for code in text.encode_utf16() {
+        node = child(spelling, base, label(code));
+        base = node.base();
+    }
+    node
+}
+
 /// The length and log frequency of each word that `codes` start with.
 pub(crate) fn prefixes(codes: &[u16], spelling: Spelling) -> impl Iterator<Item = (usize, f64)> {
     let numbers = codes.iter().scan(Node::ROOT_BASE, move |base, &code| {

@@ -32,8 +32,14 @@ pub fn jieba_cut<'a>(text: &'a str, mut emit: impl FnMut(&'a str)) {
 
 /// How often jieba's dictionary counted a word, in all the spellings that fold to `folded`.
 pub fn word_frequency(folded: &str) -> Option<f64> {
-    let codes: Vec<u16> = folded.encode_utf16().collect();
-    builtin::find(&codes, Spelling::VariantsFolded).map(f64::exp)
+    let spelling = Spelling::VariantsFolded;
+    let number = builtin::walk(folded, spelling).frequency_number(spelling);
+    (number != 0).then(|| builtin::log_frequency(number).exp())
+}
+
+/// Whether `folded` is a word of jieba's dictionary, or the start of one.
+pub fn starts_word(folded: &str) -> bool {
+    builtin::walk(folded, Spelling::VariantsFolded).0 != layout::Node::VACANT.0
 }
 
 pub(crate) struct Jieba {

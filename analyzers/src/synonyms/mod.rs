@@ -7,16 +7,12 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 use crate::word_trie::WordTrie;
 use crate::{AnalyzerError, Folds, LoadError, jieba_cut, load, word_frequency};
 use solr::Rule;
 
-/// Mainland words, each with what Taiwan says for it.
-const TAIWAN: &str = include_str!(concat!(env!("OUT_DIR"), "/taiwan_synonyms.txt"));
-
-/// Rules in Solr's format. They serialize whole, with no paths.
+/// Rules in Solr's format.
 ///
 /// ```
 /// let synonyms = zici_analyzers::Synonyms::parse("番茄，西红柿\n土豆 => 马铃薯")?;
@@ -50,22 +46,24 @@ fn fold(text: &str) -> String {
 }
 
 impl Synonyms {
-    /// Reads the contents of a file.
+    /// Reads the lines of a file. A line `tw` stands for the built-in vocabulary of Taiwan.
     pub fn parse(text: &str) -> Result<Self, AnalyzerError> {
         solr::parse(text).map(Self::from_rules)
     }
 
-    /// Reads files in any encoding. `tw` names the built-in vocabulary of Taiwan.
-    pub fn load(files: &[PathBuf]) -> Result<Self, LoadError> {
-        let mut rules = Vec::new();
-        for path in files {
-            let parsed = match path.to_str() {
-                Some("tw") => solr::parse(TAIWAN),
-                _ => solr::parse(&load::read(path)?),
-            };
-            rules.extend(parsed.map_err(load::invalid(path))?);
-        }
-        Ok(Self::from_rules(rules))
+    /// Checks files in any encoding, and joins them as one text for [`parse`](Self::parse), which
+    /// then means the same anywhere. The name `tw` stays as it is, and an empty name gives nothing.
+    pub fn read(files: &[PathBuf]) -> Result<String, LoadError> {
+        let text_of = |path: &PathBuf| match path.to_str() {
+            Some(name @ ("" | solr::TAIWAN_NAME)) => Ok(name.to_owned()),
+            _ => {
+                let text = load::read(path)?;
+                solr::parse(&text).map_err(load::invalid(path))?;
+                Ok(text)
+            }
+        };
+        let texts: Result<Vec<String>, LoadError> = files.iter().map(text_of).collect();
+        Ok(texts?.join("\n"))
     }
 
     fn from_rules(rules: Vec<Rule>) -> Self {
@@ -80,11 +78,6 @@ impl Synonyms {
             words.insert(&word, numbers);
         }
         Self { rules, words }
-    }
-
-    /// How many rules there are.
-    pub fn len(&self) -> usize {
-        self.rules.len()
     }
 
     /// Whether there is no rule.
@@ -179,6 +172,8 @@ fn stands_free(folded: &str, words: &[Range<usize>], found: Range<usize>) -> boo
     }
 }
 
+impl Eq for Synonyms {}
+
 impl PartialEq for Synonyms {
     fn eq(&self, other: &Self) -> bool {
         self.rules == other.rules
@@ -188,17 +183,5 @@ impl PartialEq for Synonyms {
 impl fmt::Debug for Synonyms {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.rules.fmt(out)
-    }
-}
-
-impl Serialize for Synonyms {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.rules.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Synonyms {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::deserialize(deserializer).map(Self::from_rules)
     }
 }

@@ -1,26 +1,35 @@
 //! Reads Solr's synonym format as people type it, and as spreadsheets save it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::dictionary::{MAX_WORD_CHARS, content_lines};
 use crate::{AnalyzerError, is_cjk};
 
 /// Far above any real group. Each synonym costs a search for it.
 const MAX_RULE_WORDS: usize = 256;
 
+pub(super) const TAIWAN_NAME: &str = "tw";
+
+/// Mainland words, each with what Taiwan says for it.
+const TAIWAN: &str = include_str!(concat!(env!("OUT_DIR"), "/taiwan_synonyms.txt"));
+
 const ARROWS: [&str; 8] = ["=>", "＝＞", "=＞", "＝>", "=》", "＝》", "⇒", "→"];
 
 /// Words that all mean each other or, if there are `replacements`, that mean those instead.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub(super) struct Rule {
     pub words: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replacements: Vec<String>,
 }
 
 pub(super) fn parse(text: &str) -> Result<Vec<Rule>, AnalyzerError> {
     let (mut rules, mut lone_word) = (Vec::new(), None);
+    let mut has_taiwan = false;
     for (line, content) in content_lines(text) {
+        if content == TAIWAN_NAME {
+            if !std::mem::replace(&mut has_taiwan, true) {
+                rules.extend(parse(TAIWAN)?);
+            }
+            continue;
+        }
         let bad = |reason| AnalyzerError::BadSynonyms { line, reason };
         let mut sides = sides(content).into_iter();
         let (words, replacements) = (sides.next().unwrap_or_default(), sides.next());

@@ -61,6 +61,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         writeln!(out, "no search options are stored")?;
     } else {
         for (name, value) in defaults.iter() {
+            let value = &match value.lines().count() {
+                ..=1 => value.to_owned(),
+                lines => format!("({lines} lines; --json shows them)"),
+            };
             writeln!(out, "--{} {}", name.replace('_', "-"), printable(value))?;
         }
     }

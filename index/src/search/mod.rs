@@ -26,11 +26,13 @@ mod rewrite;
 mod scoring;
 mod segment_scorer;
 mod snippet;
+mod suggestion;
 mod syntax;
 mod tiers;
 mod tokens;
 mod top;
 mod tree;
+mod vocabulary;
 
 pub use defaults::SearchDefaults;
 pub use hits::Hits;
@@ -213,9 +215,11 @@ impl Scope<'_> {
         if let Some(explanation) = &mut explanation {
             explanation.required.extend(self.filters.described());
         }
+        let first_score = collected.hits.first().map(|hit| hit.score);
         let is_empty = collected.hits.is_empty() && options.offset == 0;
         Ok(Results {
             removed_by: if is_empty { self.removed_by()? } else { None },
+            suggestion: self.query.suggestion(query, first_score, options)?,
             query: query.into(),
             total: collected.total,
             facets: collected.facets.clone(),

@@ -3,7 +3,9 @@
 use crate::error::{IndexError, Result};
 use crate::{FieldFilter, Hit, Schema, Value};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
+use zici_analyzers::Synonyms;
 use zici_base::Cancel;
 
 /// How to read the query.
@@ -152,6 +154,10 @@ pub struct SearchOptions {
     pub mode: Mode,
     /// Which of its words must occur.
     pub matching: Match,
+    /// What else its words stand for. They never apply to a literal search.
+    pub synonyms: Option<Arc<Synonyms>>,
+    /// Whether its Latin words also match as pinyin, in a search that is not literal.
+    pub pinyin: bool,
     /// The most hits to return; 0 means every hit.
     pub limit: usize,
     /// How many of the first hits to leave out.
@@ -197,6 +203,8 @@ impl Default for SearchOptions {
         Self {
             mode,
             matching: Match::Any,
+            synonyms: None,
+            pinyin: false,
             limit: 10,
             offset: 0,
             filters: Vec::new(),

@@ -7,6 +7,7 @@ use super::{Match, Mode, Scoring, SearchOptions};
 use crate::error::{IndexError, Result};
 use std::str::FromStr;
 use std::time::Duration;
+use zici_analyzers::Synonyms;
 
 /// One option of a search.
 #[derive(Debug)]
@@ -33,6 +34,9 @@ pub enum Takes {
     One(&'static str),
     /// A value, any number of times.
     Many(&'static str),
+    /// The text of a list. The command line and Python take files, and give what
+    /// [`Synonyms::read`] makes of them.
+    Files,
 }
 
 #[derive(Debug)]
@@ -109,6 +113,24 @@ const PARAMETERS: &[Parameter] = &[
     switch("all", "Require every word, as --match all does", |options, on| {
         options.matching = if on { Match::All } else { options.matching };
     }),
+    row(
+        "synonyms",
+        Takes::Files,
+        "Also find synonyms: a file in Solr's format, or tw for Taiwan's vocabulary. May be repeated",
+        Setter::Text(|options, text| {
+            let refused = |error| IndexError::BadOption(format!("synonyms: {error}"));
+            let synonyms = Synonyms::parse(text).map_err(refused)?;
+            options.synonyms = (!synonyms.is_empty()).then(|| synonyms.into());
+            Ok(())
+        }),
+    )
+    .storable(),
+    switch(
+        "pinyin",
+        "Also read Latin words as pinyin: shouji and sj find 手机",
+        |options, on| options.pinyin = on,
+    )
+    .storable(),
     count(
         "k",
         "The most hits to show; 0 shows every hit [default: 10]",

@@ -24,6 +24,9 @@ pub struct Results<H = Vec<Hit>> {
     /// With no hit: the condition or filter after which no document was left.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub removed_by: Option<String>,
+    /// The query corrected, if a word of it occurs nowhere and one that sounds or is spelt like it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<String>,
     /// Present if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<QueryExplanation>,
@@ -39,6 +42,7 @@ impl<H> Results<H> {
             facets: self.facets,
             hits: change(self.hits),
             removed_by: self.removed_by,
+            suggestion: self.suggestion,
             explanation: self.explanation,
         }
     }

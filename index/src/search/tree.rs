@@ -23,10 +23,6 @@ pub(super) enum Node<'q> {
     /// Ways to write one thing, of which a document scores for its best. Where `typed` must hold,
     /// any will do. Another counts only where it occurs whole, and weighs its number, at most 1,
     /// times what `typed` weighs.
-    #[cfg_attr(
-        not(test),
-        allow(dead_code, reason = "for rewrites that expand a word")
-    )]
     Alternatives {
         typed: Box<Node<'q>>,
         others: Vec<(Node<'q>, f32)>,

@@ -15,6 +15,9 @@ pub fn results<H: IntoIterator>(
     if let Some(explanation) = &results.explanation {
         query_explanation(out, explanation)?;
     }
+    if let Some(suggestion) = &results.suggestion {
+        output::note(format_args!("did you mean {}?", printable(suggestion)));
+    }
     let counts = counts(&results);
     for hit in results.hits {
         print_hit(out, hit)?;

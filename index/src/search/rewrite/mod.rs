@@ -1,10 +1,14 @@
 //! From a query as it was typed to the tree that is searched for.
 
+mod alternatives;
 mod command_options;
 mod dictionary_words;
+mod pinyin;
+mod synonyms;
 
 use super::syntax::parse;
 use super::tree::{Form, Node, Scope};
+use super::vocabulary::Vocabulary;
 use super::{Match, Mode, SearchOptions};
 use crate::error::{IndexError, Result};
 use crate::{Index, Schema};
@@ -13,7 +17,7 @@ use std::ops::Range;
 /// Far beyond a pasted page.
 const MAX_QUERY_BYTES: usize = 1 << 20;
 /// Each may cost a pass over a list, or over each candidate's text.
-const MAX_CONDITIONS: usize = 4096;
+pub(super) const MAX_CONDITIONS: usize = 4096;
 
 pub(super) fn read<'q>(index: &Index, query: &'q str, options: &SearchOptions) -> Result<Node<'q>> {
     if query.len() > MAX_QUERY_BYTES {
@@ -27,6 +31,14 @@ pub(super) fn read<'q>(index: &Index, query: &'q str, options: &SearchOptions) -
     if matches!(options.mode, Mode::Syntax | Mode::Words) {
         check_conditions(tree.conditions())?;
         command_options::keep(&mut tree, index, options)?;
+        let must_hold = options.matching == Match::All;
+        if let Some(synonyms) = &options.synonyms {
+            alternatives::expand(&mut tree, must_hold, &**synonyms)?;
+        }
+        if options.pinyin {
+            let pinyin = pinyin::Pinyin::new(Vocabulary::new(index, options));
+            alternatives::expand(&mut tree, must_hold, &pinyin)?;
+        }
         if options.matching == Match::Words {
             dictionary_words::require(&mut tree, index)?;
         }
