@@ -6,6 +6,8 @@ use pyo3::exceptions::{PyTypeError, PyUnicodeEncodeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyString};
+// Linked for its entry point: `zici.sqlite` has SQLite load this library as an extension.
+use zici_sqlite as _;
 
 /// How much text a call handles between looks at Ctrl+C.
 pub const CHUNK_BYTES: usize = 1 << 20;
