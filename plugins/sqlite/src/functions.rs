@@ -28,26 +28,15 @@ pub unsafe fn register(routines: &'static Routines, database: *mut Database) -> 
         (c"zici_tokenizer", -1, api::DIRECT_ONLY, tokenizer),
     ];
     functions.into_iter().all(|(name, count, flags, function)| {
-        let (create, flags, data) = (
-            routines.create_function_v2,
-            flags | api::UTF8,
-            std::ptr::null(),
-        );
+        let (create, name) = (routines.create_function_v2, name.as_ptr());
+        let (flags, data) = (flags | api::UTF8, std::ptr::null());
         // SAFETY: the caller's promise; SQLite copies the name.
-        api::OK
-            == unsafe {
-                create(
-                    database,
-                    name.as_ptr(),
-                    count,
-                    flags,
-                    data,
-                    function,
-                    None,
-                    None,
-                    None,
-                )
-            }
+        let status = unsafe {
+            create(
+                database, name, count, flags, data, function, None, None, None,
+            )
+        };
+        status == api::OK
     })
 }
 
@@ -88,9 +77,10 @@ unsafe fn answer(
     let Some(routines) = ROUTINES.get() else {
         return;
     };
-    // SAFETY: a value's text lasts for the call. Its length must be asked for after it.
-    let bytes =
-        |&value| unsafe { api::slice((routines.value_text)(value), (routines.value_bytes)(value)) };
+    let bytes = |&value| {
+        // SAFETY: a value's text lasts for the call. Its length must be asked for after it.
+        unsafe { api::slice((routines.value_text)(value), (routines.value_bytes)(value)) }
+    };
     // SAFETY: the caller's promise.
     let values = unsafe { api::slice(values, count) };
     let texts: Vec<_> = values.iter().map(bytes).map(text_of).collect();

@@ -51,12 +51,13 @@ pub unsafe fn register(routines: &'static Routines, database: *mut Database) -> 
         delete,
         tokenize,
     };
+    if fts5.is_null() {
+        return false;
+    }
+    let name = c"zici".as_ptr();
     // SAFETY: `fts5` lives as long as the connection, and copies the name and the methods.
-    !fts5.is_null()
-        && api::OK
-            == unsafe {
-                ((*fts5).create_tokenizer)(fts5, c"zici".as_ptr(), routines, &methods, None)
-            }
+    let status = unsafe { ((*fts5).create_tokenizer)(fts5, name, routines, &methods, None) };
+    status == api::OK
 }
 
 unsafe extern "C" fn create(
@@ -96,9 +97,10 @@ unsafe extern "C" fn tokenize(
     len: c_int,
     callback: TokenCallback,
 ) -> c_int {
-    // SAFETY: the table came from `create`, and the text lasts for the call.
-    let (Table { analyzer, routines }, bytes) =
-        unsafe { (&*table.cast::<Table>(), api::slice(text, len)) };
+    // SAFETY: the table came from `create`.
+    let Table { analyzer, routines } = unsafe { &*table.cast::<Table>() };
+    // SAFETY: the text lasts for the call.
+    let bytes = unsafe { api::slice(text, len) };
     let must_clip =
         flags & api::TOKENIZE_AUX != 0 && (routines.libversion_number)() < MARKS_MAY_OVERLAP;
     let (mut status, mut marked_to) = (api::OK, 0);
