@@ -27,7 +27,7 @@ pub struct Dictionary {
     pub cased_words: Vec<(String, u32)>,
 }
 
-fn unpack(name: &str) -> String {
+pub fn unpack(name: &str) -> String {
     let file = File::open(format!("data/jieba/{name}")).expect("the data is part of the package");
     read_to_string(GzDecoder::new(file)).expect("gzipped UTF-8")
 }

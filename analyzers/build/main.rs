@@ -5,10 +5,12 @@
 mod character;
 mod fold_table;
 mod jieba_model;
+mod jieba_tagging;
 #[path = "../src/jieba/layout.rs"]
 #[allow(dead_code, reason = "shared with the library, which uses the rest")]
 mod layout;
 mod lucene_grammar;
+mod word_symbols;
 
 use std::path::PathBuf;
 use std::{env, fs};
@@ -60,6 +62,26 @@ fn main() {
     write_binary(
         "jieba_emissions.bin",
         jieba_model::emissions().into_iter().map(f64::to_le_bytes),
+    );
+
+    let tagging = jieba_tagging::tables();
+    write_binary(
+        "jieba_tag_moves.bin",
+        tagging.moves.into_iter().map(f64::to_le_bytes),
+    );
+    write_binary(
+        "jieba_tag_offsets.bin",
+        tagging.offsets.into_iter().map(u32::to_le_bytes),
+    );
+    write_binary("jieba_tag_emissions.bin", tagging.emissions.into_iter());
+
+    let symbols: Vec<u16> = word_symbols::symbols(&versions[0].simplified).collect();
+    let ranks = word_symbols::ranks(&symbols).into_iter();
+    write_binary("words_ranks.bin", ranks.map(u16::to_le_bytes));
+    write("words_rank_count.rs", word_symbols::RANKS.to_string());
+    write_binary(
+        "words_symbols.bin",
+        symbols.into_iter().map(u16::to_le_bytes),
     );
 }
 

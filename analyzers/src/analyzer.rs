@@ -92,6 +92,12 @@ pub trait Analyzer: Send + Sync {
         None
     }
 
+    /// Where its tokens are, and where any punctuation is that it cuts but does not emit.
+    #[doc(hidden)]
+    fn spans(&self, text: &str, emit: &mut dyn FnMut(std::ops::Range<usize>)) {
+        self.analyze(text, &mut |token| emit(token.start..token.end));
+    }
+
     /// The terms and positions of `analyze`, without offsets and in bulk: the index builder's hot path.
     #[doc(hidden)]
     fn terms(&self, text: &str, sink: &mut dyn TermSink) {

@@ -1,13 +1,14 @@
 //! The whole definition of an analyzer, and the defaults for a new one.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dictionary::{self, Entry};
+use crate::dictionary::{Dictionary, Entry};
 use crate::record::{Record, Versions};
 use crate::stages::Stages;
-use crate::{Analyzer, AnalyzerError, Folds, Guarantees, stop};
+use crate::{Analyzer, AnalyzerError, Folds, Guarantees, ModelError, WordModel, stop};
 
 /// The names of the built-in analyzers, one for each [`Tokenizer`].
 pub const NAMES: &[&str] = &[
@@ -18,6 +19,7 @@ pub const NAMES: &[&str] = &[
     "whitespace",
     "unigram",
     "maxmatch",
+    "words",
 ];
 
 /// How text is cut into tokens.
@@ -40,6 +42,8 @@ pub enum Tokenizer {
     /// Forward maximum matching over a dictionary.
     #[serde(rename = "maxmatch")]
     MaxMatch,
+    /// The words of a statistical model.
+    Words,
 }
 
 impl Tokenizer {
@@ -52,6 +56,7 @@ impl Tokenizer {
         Self::Whitespace,
         Self::Unigram,
         Self::MaxMatch,
+        Self::Words,
     ];
 
     /// The name of the built-in analyzer that uses it.
@@ -91,6 +96,21 @@ pub struct AnalyzerConfig {
     pub(crate) stop_words: Vec<String>,
     pub(crate) keep: Vec<String>,
     pub(crate) drop: Vec<String>,
+    /// Of `words`, in place of the built-in one.
+    pub(crate) model: Option<WordModel>,
+    /// The tags of listed words. They change no token.
+    pub(crate) tags: BTreeMap<String, String>,
+    pub(crate) warnings: Warnings,
+}
+
+/// What was said while a definition was read. It is no part of the definition, so any two are equal.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings(pub Vec<String>);
+
+impl PartialEq for Warnings {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl From<Tokenizer> for AnalyzerConfig {
@@ -108,6 +128,9 @@ impl From<Tokenizer> for AnalyzerConfig {
             stop_words: Vec::new(),
             keep: Vec::new(),
             drop: Vec::new(),
+            model: None,
+            tags: BTreeMap::new(),
+            warnings: Warnings::default(),
         }
     }
 }
@@ -146,11 +169,39 @@ impl AnalyzerConfig {
 
     /// Adds the contents of a user dictionary: on each line a word, then perhaps a frequency and a tag.
     pub fn add_dictionary(&mut self, contents: &str) -> Result<&mut Self, AnalyzerError> {
+        self.add_words(Dictionary::parse(contents)?)
+    }
+
+    pub(crate) fn add_words(&mut self, dictionary: Dictionary) -> Result<&mut Self, AnalyzerError> {
         if !self.tokenizer.takes_dictionary() {
             return Err(AnalyzerError::UnusedDictionary(self.tokenizer.name()));
         }
-        self.dictionary.extend(dictionary::parse(contents)?);
+        for entry in dictionary.words {
+            self.tags
+                .extend(entry.tag.map(|tag| (entry.word.clone(), tag)));
+            self.dictionary.push(Entry(entry.word, entry.frequency));
+        }
+        self.warnings.0.extend(dictionary.warnings);
         Ok(self)
+    }
+
+    /// What its dictionaries' authors should be told, such as a frequency that could not be read.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings.0
+    }
+
+    /// Gives `words` a model in place of the built-in one. The definition then holds it whole.
+    pub fn set_model(&mut self, model: WordModel) -> Result<&mut Self, AnalyzerError> {
+        if self.tokenizer != Tokenizer::Words {
+            return Err(AnalyzerError::UnusedModel(self.tokenizer.name()));
+        }
+        self.model = Some(model);
+        Ok(self)
+    }
+
+    /// The model that `words` would cut by.
+    pub(crate) fn word_model(&self) -> Result<WordModel, ModelError> {
+        self.model.clone().map_or_else(WordModel::built_in, Ok)
     }
 
     /// Adds the contents of a stop list. A stopped token leaves its position empty.
@@ -197,6 +248,7 @@ impl AnalyzerConfig {
         let asked_then = Self {
             versions: self.versions,
             folds: asked.folds.as_of(self.folds.table),
+            tags: self.tags.clone(),
             ..asked.clone()
         };
         *self == asked_then

@@ -16,16 +16,23 @@ pub enum AnalyzerError {
     /// No version of the tables and rules has this number.
     #[error("analyzers have no version {0}; use 1 or 2, or upgrade zici")]
     UnknownVersion(u8),
-    /// A dictionary line has something else where its frequency belongs.
-    #[error(
-        "line {line}: frequency {found:?} is not a whole number; write the entry like `云计算 500`"
-    )]
-    BadFrequency {
-        /// Counted from 1.
+    /// A file given as a dictionary is plainly something else.
+    #[error("line {line}: this is not a dictionary, but {what}")]
+    NotADictionary {
+        /// The first that shows it, counted from 1.
         line: usize,
-        /// What stands there.
-        found: String,
+        /// What it is, and the remedy.
+        what: &'static str,
     },
+    /// Words were asked of an analyzer whose tokens overlap.
+    #[error("the tokens of {0} overlap, so they are not the words of a text; use words or jieba")]
+    NotASegmenter(String),
+    /// A model was given to a tokenizer that would ignore it.
+    #[error("{0} takes no model; use the tokenizer words with one")]
+    UnusedModel(&'static str),
+    /// The model of `words` cannot be used.
+    #[error(transparent)]
+    Model(#[from] crate::ModelError),
     /// A dictionary line is too long to be a word.
     #[error(
         "line {line}: the entry is longer than {MAX_WORD_CHARS} characters; list one word on each line"
@@ -36,7 +43,7 @@ pub enum AnalyzerError {
     },
     /// A dictionary was given to a tokenizer that would ignore it.
     #[error(
-        "{0} takes no dictionary; use jieba, jieba-search, maxmatch, hybrid or unigram with one"
+        "{0} takes no dictionary; use words, jieba, jieba-search, maxmatch, hybrid or unigram with one"
     )]
     UnusedDictionary(&'static str),
     /// A line of a synonym file is not a rule.

@@ -34,6 +34,7 @@ mod random_text;
 mod record;
 mod scratch;
 mod script;
+mod segmenter;
 mod simd;
 mod stages;
 mod stop;
@@ -43,22 +44,28 @@ mod tantivy;
 mod utf8;
 mod whitespace;
 mod word_trie;
+mod words;
 
 use std::sync::Arc;
 
 pub use analyzer::{Analyzer, OwnedToken, TermSink, Token};
 pub use config::{AnalyzerConfig, NAMES, Tokenizer};
+pub use dictionary::{Dictionary, ListedWord};
 pub use error::AnalyzerError;
 pub use fold::Folds;
 pub use guarantees::{Guarantees, Purpose};
-pub use jieba::{jieba_cut, starts_word, word_frequency};
-pub use load::{LoadError, load_analyzer, load_analyzer_with};
+pub use jieba::{JiebaMode, JiebaTokenizer, jieba_cut, starts_word, word_frequency};
+#[doc(hidden)]
+pub use jieba::{tally, text_rank};
+pub use load::{LoadError, load_analyzer, load_analyzer_with, load_dictionary, load_text};
 pub use phrase::{PhraseToken, plan_phrase};
 pub use script::is_cjk;
+pub use segmenter::{Segmenter, segment};
 pub use stop::builtin_stop_list;
 pub use synonyms::{SynonymMatch, Synonyms};
 #[cfg(feature = "tantivy")]
 pub use tantivy::TantivyTokenizer;
+pub use words::{Example, ModelError, Trainer, WordModel};
 
 /// The built-in analyzer with one of the [`NAMES`].
 pub fn analyzer(name: &str) -> Result<Arc<dyn Analyzer>, AnalyzerError> {

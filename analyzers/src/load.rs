@@ -1,19 +1,24 @@
-//! Builds an analyzer from a name or a TOML file, and the dictionaries and stop lists on disk.
+//! Builds an analyzer from a name, a TOML file or a model, and the dictionaries and stop lists on disk.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
 use zici_decode::FileError;
 
-use crate::{Analyzer, AnalyzerConfig, AnalyzerError, Folds, NAMES, Tokenizer, builtin_stop_list};
+use crate::{
+    Analyzer, AnalyzerConfig, AnalyzerError, Dictionary, Folds, ModelError, NAMES, Tokenizer,
+    WordModel, builtin_stop_list,
+};
 
 /// Why an analyzer, or a list of words, could not be loaded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
     /// Neither a built-in analyzer nor a file has this name.
-    #[error("unknown analyzer {0:?}; use one of {names}, or the path of a TOML file", names = NAMES.join(", "))]
+    #[error("unknown analyzer {0:?}; use one of {names}, or the path of a TOML file or a model", names = NAMES.join(", "))]
     Unknown(String),
     /// A file could not be read.
     #[error(transparent)]
@@ -51,7 +56,7 @@ pub enum LoadError {
     NoDictionary,
 }
 
-/// Loads the analyzer that `spec` names: a built-in one, or the path of a TOML file.
+/// Loads the analyzer that `spec` names: a built-in one, or the path of a TOML file or of a model.
 ///
 /// Each of `stop_words` is a file, or `zh` or `en` for a built-in list. Files may be in any encoding.
 ///
@@ -80,6 +85,12 @@ pub fn load_analyzer_with<E: From<LoadError>>(
     let path = Path::new(spec);
     let mut config = match AnalyzerConfig::named(spec) {
         Ok(config) => config,
+        Err(_) if is_model(path) => {
+            let mut config = AnalyzerConfig::from(Tokenizer::Words);
+            config.set_name(&path.file_stem().unwrap_or_default().to_string_lossy());
+            add_model(&mut config, path)?;
+            config
+        }
         Err(_) if path.exists() || path.extension().is_some() => read_definition(path)?,
         Err(_) => return Err(LoadError::Unknown(spec.to_owned()).into()),
     };
@@ -96,6 +107,7 @@ pub fn load_analyzer_with<E: From<LoadError>>(
 struct Definition {
     tokenizer: Tokenizer,
     name: Option<String>,
+    model: Option<PathBuf>,
     #[serde(default)]
     folds: FoldChanges,
     #[serde(default)]
@@ -147,7 +159,7 @@ impl FoldChanges {
 }
 
 fn read_definition(path: &Path) -> Result<AnalyzerConfig, LoadError> {
-    let text = read(path)?;
+    let text = load_text(path)?;
     let definition: Definition = toml::from_str(&text).map_err(|error| LoadError::Toml {
         path: path.to_owned(),
         line: line_at(&text, error.span().map_or(0, |span| span.start)),
@@ -158,6 +170,9 @@ fn read_definition(path: &Path) -> Result<AnalyzerConfig, LoadError> {
     config.set_name(definition.name.as_deref().unwrap_or(&stem));
     config.set_folds(definition.folds.apply(config.folds()));
     let folder = path.parent().unwrap_or(Path::new(""));
+    if let Some(model) = &definition.model {
+        add_model(&mut config, &folder.join(model))?;
+    }
     add_lists(
         &mut config,
         folder,
@@ -189,19 +204,63 @@ fn add_lists(
     for dictionary in dictionaries {
         let path = folder.join(dictionary);
         config
-            .add_dictionary(&read(&path)?)
+            .add_words(load_dictionary(&path)?)
             .map_err(invalid(&path))?;
     }
     for list in stop_lists {
         match list.to_str().and_then(builtin_stop_list) {
             Some(words) => config.add_stop_words(words),
-            None => config.add_stop_words(&read(&folder.join(list))?),
+            None => config.add_stop_words(&load_text(&folder.join(list))?),
         };
     }
     Ok(())
 }
 
-pub(crate) fn read(path: &Path) -> Result<String, LoadError> {
+/// Reads a user dictionary in any common encoding. Its warnings name the file.
+pub fn load_dictionary(path: &Path) -> Result<Dictionary, LoadError> {
+    let mut dictionary = Dictionary::parse(&load_text(path)?).map_err(invalid(path))?;
+    for warning in &mut dictionary.warnings {
+        *warning = format!("{}: {warning}", path.display());
+    }
+    Ok(dictionary)
+}
+
+/// The start of a file, and the file at the place after it.
+fn open_model(path: &Path) -> io::Result<(Vec<u8>, File)> {
+    let (mut start, mut file) = (Vec::new(), File::open(path)?);
+    (&mut file).take(64).read_to_end(&mut start)?;
+    Ok((start, file))
+}
+
+/// By its name, or else by its start. A pipe is not looked into, since that would use it up.
+fn is_model(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("model"))
+        || path.is_file() && open_model(path).is_ok_and(|(start, _)| WordModel::starts(&start))
+}
+
+fn add_model(config: &mut AnalyzerConfig, path: &Path) -> Result<(), LoadError> {
+    let unreadable = |cause| FileError::Io {
+        path: path.to_owned(),
+        cause,
+    };
+    let (mut bytes, mut file) = open_model(path).map_err(unreadable)?;
+    // Another tool's model may be huge.
+    let model = if WordModel::starts(&bytes) {
+        file.read_to_end(&mut bytes).map_err(unreadable)?;
+        WordModel::from_bytes(bytes)
+    } else {
+        Err(ModelError::Foreign)
+    };
+    let set = model
+        .map_err(AnalyzerError::from)
+        .and_then(|model| config.set_model(model));
+    set.map(drop).map_err(invalid(path))
+}
+
+/// Reads a list in any common encoding, and refuses one with bytes that are not text.
+#[doc(hidden)]
+pub fn load_text(path: &Path) -> Result<String, LoadError> {
     let decoded = zici_decode::read_text(path)?;
     if decoded.broken > 0 {
         let line = line_at(&decoded.text, decoded.text.find('\u{FFFD}').unwrap_or(0));

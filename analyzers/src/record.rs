@@ -4,10 +4,12 @@
 //! in each later release. Whatever is added here must, when absent, mean what was done before it
 //! existed: a new switch is off, and a new version is 1. Defaults for new analyzers are not here.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::dictionary::Entry;
-use crate::{AnalyzerConfig, Folds, Tokenizer};
+use crate::{AnalyzerConfig, Folds, Tokenizer, WordModel};
 
 /// Which rules an analyzer follows, where they have changed between releases. Code that changes a
 /// token raises one of [`LATEST`](Self::LATEST), and keeps the old rule behind a comparison.
@@ -17,14 +19,15 @@ pub(crate) struct Versions {
     /// How the tokenizers cut folded text. From 2 on there are extra tokens, `jieba` keeps foreign
     /// words and numbers whole and ends a word at a space, and words are spelt right for reading.
     pub tokens: u8,
-    /// What the entries of a user dictionary do.
+    /// What the entries of a user dictionary do. From 2 on, a 0 does not remove another
+    /// spelling that folds alike and is listed as a word.
     pub dictionary: u8,
 }
 
 impl Versions {
     pub const LATEST: Self = Self {
         tokens: 2,
-        dictionary: 1,
+        dictionary: 2,
     };
 
     fn first() -> Self {
@@ -62,6 +65,11 @@ pub(crate) struct Record {
     stop_words: Vec<String>,
     keep: Vec<String>,
     drop: Vec<String>,
+    /// Without one, `words` has the first built-in model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    model: Option<WordModel>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tags: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +104,9 @@ impl From<AnalyzerConfig> for Record {
             stop_words,
             keep,
             drop,
+            model,
+            tags,
+            warnings: _,
         } = config;
         Self {
             name,
@@ -106,6 +117,8 @@ impl From<AnalyzerConfig> for Record {
             stop_words,
             keep,
             drop,
+            model,
+            tags,
         }
     }
 }
@@ -121,6 +134,9 @@ impl From<Record> for AnalyzerConfig {
             stop_words: record.stop_words,
             keep: record.keep,
             drop: record.drop,
+            model: record.model,
+            tags: record.tags,
+            warnings: Default::default(),
         }
     }
 }

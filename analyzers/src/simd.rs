@@ -107,6 +107,19 @@ pub(crate) fn read_common_han(bytes: &[u8], mut at: usize, run: &mut Vec<char>) 
     }
 }
 
+/// Asks the processor to start loading `items[at]`, if there is one, so that waits overlap.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], at: usize) {
+    let address = items.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction. It is only a hint, and no address faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,6 +12,7 @@ use crate::jieba::Jieba;
 use crate::patterns::{Action, Patterns};
 use crate::scratch::with_scratch;
 use crate::word_trie::WordTrie;
+use crate::words::Words;
 use crate::{
     Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, Purpose, TermSink, Token, Tokenizer, cjk,
     maxmatch, whitespace,
@@ -25,6 +26,8 @@ enum Cutter {
     Jieba(Jieba),
     Whitespace,
     MaxMatch(WordTrie<()>),
+    /// It takes the text as written, and folds each word itself.
+    Words(Words),
 }
 
 impl Cutter {
@@ -36,6 +39,7 @@ impl Cutter {
             Self::Jieba(jieba) => jieba.tokenize(text, emit),
             Self::Whitespace => whitespace::tokenize(text, emit),
             Self::MaxMatch(words) => maxmatch::tokenize(words, text, emit),
+            Self::Words(words) => words.tokenize(text, emit),
         }
     }
 }
@@ -52,7 +56,7 @@ fn usage(config: &AnalyzerConfig) -> Use {
     match config.tokenizer {
         _ if config.versions.tokens < 2 => Use::Literal,
         Tokenizer::Hybrid | Tokenizer::Unigram => Use::Parts,
-        Tokenizer::Jieba | Tokenizer::JiebaSearch => Use::Words,
+        Tokenizer::Jieba | Tokenizer::JiebaSearch | Tokenizer::Words => Use::Words,
         _ => Use::Literal,
     }
 }
@@ -83,13 +87,31 @@ fn listed_terms(
     std::iter::once(term).chain(spaced)
 }
 
+/// The dictionary's terms with their frequencies.
+fn listed_entries(config: &AnalyzerConfig) -> Vec<(String, Option<u32>)> {
+    let entries = config.dictionary.iter();
+    let zeros = entries.clone().filter(|entry| entry.1 == Some(0));
+    let zeros: HashSet<&str> = zeros.map(|entry| entry.0.as_str()).collect();
+    // The terms of spellings that no 0 names.
+    let spared: HashSet<String> = (entries.clone())
+        .filter(|entry| {
+            config.versions.dictionary >= 2 && !zeros.is_empty() && !zeros.contains(&*entry.0)
+        })
+        .flat_map(|entry| listed_terms(config, &entry.0))
+        .collect();
+    entries
+        .flat_map(|Entry(word, frequency)| {
+            listed_terms(config, word).map(|term| (term, *frequency))
+        })
+        .filter(|(term, frequency)| {
+            !(term.is_empty() || *frequency == Some(0) && spared.contains(term))
+        })
+        .collect()
+}
+
 impl Stages {
     pub fn new(config: AnalyzerConfig) -> Result<Self, AnalyzerError> {
-        let entries = (config.dictionary.iter())
-            .flat_map(|Entry(word, frequency)| {
-                listed_terms(&config, word).map(|term| (term, *frequency))
-            })
-            .filter(|(word, _)| !word.is_empty());
+        let entries = listed_entries(&config).into_iter();
         let words = || {
             entries
                 .clone()
@@ -109,6 +131,11 @@ impl Stages {
             }
             Tokenizer::Whitespace => Cutter::Whitespace,
             Tokenizer::MaxMatch => Cutter::MaxMatch(words()),
+            Tokenizer::Words => Cutter::Words(Words::new(
+                config.word_model()?,
+                config.folds,
+                entries.collect(),
+            )),
         };
         let patterns = Patterns::compile(&config.keep, &config.drop)?;
         let stop_words = config
@@ -160,7 +187,9 @@ impl Stages {
 
     fn fold_and_cut(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
         let (folds, usage) = (self.config.folds, usage(&self.config));
-        if folds.are_all_off() && !self.config.has_dictionary() && usage != Use::Parts {
+        let has_nothing_to_fold =
+            folds.are_all_off() && !self.config.has_dictionary() && usage != Use::Parts;
+        if has_nothing_to_fold || matches!(self.cutter, Cutter::Words(_)) {
             return self.cutter.tokenize(text, &[], purpose, emit);
         }
         with_scratch(&FOLDED, text, |folded| {
@@ -240,6 +269,15 @@ impl Analyzer for Stages {
 
     fn config(&self) -> Option<&AnalyzerConfig> {
         Some(&self.config)
+    }
+
+    fn spans(&self, text: &str, emit: &mut dyn FnMut(Range<usize>)) {
+        match &self.cutter {
+            Cutter::Words(words) if self.patterns.is_none() => {
+                words.cut(text, |word, _| emit(word))
+            }
+            _ => self.analyze(text, &mut |token| emit(token.start..token.end)),
+        }
     }
 
     fn terms(&self, text: &str, sink: &mut dyn TermSink) {

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use zici_analyzers::{Analyzer, load_analyzer};
+use zici_analyzers::{Analyzer, AnalyzerConfig, LoadError, load_analyzer};
 use zici_index::Index;
+
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct AnalyzerArgs {
-    /// hybrid, cjk, jieba, jieba-search, whitespace, unigram, maxmatch, a TOML file, or an index to take it from [default: hybrid]
+    /// hybrid, cjk, words, jieba, jieba-search, whitespace, unigram, maxmatch, a model, a TOML file, or an index to take it from [default: hybrid]
     #[arg(short, long, value_name = "ANALYZER", help_heading = "Analyzer")]
     pub analyzer: Option<String>,
     /// Words to keep whole, one on each line, in jieba's or IK's form. May be repeated
@@ -26,8 +28,12 @@ impl AnalyzerArgs {
     }
 
     pub fn load(&self) -> anyhow::Result<Arc<dyn Analyzer>> {
-        let name = self.analyzer.as_deref().unwrap_or("hybrid");
-        match load_analyzer(name, &self.user_dict, &self.stop_words) {
+        self.load_or("hybrid")
+    }
+
+    pub fn load_or(&self, default: &str) -> anyhow::Result<Arc<dyn Analyzer>> {
+        let name = self.analyzer.as_deref().unwrap_or(default);
+        match load(name, &self.user_dict, &self.stop_words) {
             // Only now, so that a folder called `jieba` never hides the analyzer.
             Err(_) if Index::exists(name) => {
                 ensure!(
@@ -39,4 +45,16 @@ impl AnalyzerArgs {
             loaded => Ok(loaded?),
         }
     }
+}
+
+/// Loads an analyzer, and passes on what its dictionaries' authors should be told.
+pub fn load(
+    spec: &str,
+    user_dicts: &[PathBuf],
+    stop_words: &[PathBuf],
+) -> Result<Arc<dyn Analyzer>, LoadError> {
+    let analyzer = load_analyzer(spec, user_dicts, stop_words)?;
+    let warnings = analyzer.config().map(AnalyzerConfig::warnings);
+    warnings.unwrap_or_default().iter().for_each(output::warn);
+    Ok(analyzer)
 }

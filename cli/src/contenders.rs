@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use zici_analyzers::{NAMES, Tokenizer, load_analyzer};
+use zici_analyzers::{NAMES, Tokenizer};
 use zici_eval::Contender;
 
 const EXEC: &str = "exec:";
 
 #[derive(clap::Args)]
 pub struct ContenderArgs {
-    /// hybrid, cjk, jieba, jieba-search, whitespace, unigram, maxmatch, a TOML file, or
+    /// hybrid, cjk, words, jieba, jieba-search, whitespace, unigram, maxmatch, a model, a TOML file, or
     /// exec:COMMAND for a program that answers each line with its words, separated by spaces
     #[arg(short, long, value_name = "ANALYZER", help_heading = "Analyzer")]
     analyzer: Vec<String>,
-    /// Words to keep whole. Among several analyzers, only jieba and maxmatch get them
+    /// Words to keep whole. Among several analyzers, only words, jieba and maxmatch get them
     #[arg(long, value_name = "FILE", help_heading = "Analyzer")]
     user_dict: Vec<PathBuf>,
     /// Words to leave out: a file, or zh or en for a built-in list
@@ -68,7 +68,8 @@ impl ContenderArgs {
             } else {
                 &[]
             };
-            let contender = Contender::from(load_analyzer(spec, dictionaries, &self.stop_words)?);
+            let contender =
+                Contender::from(crate::analyzer::load(spec, dictionaries, &self.stop_words)?);
             // A TOML file goes by its stem, unless that would pass for another analyzer.
             let name = contender.name();
             let is_taken =
@@ -81,7 +82,7 @@ impl ContenderArgs {
         }
         ensure!(
             dictionary_is_used || self.user_dict.is_empty(),
-            "--user-dict is for jieba, jieba-search and maxmatch, and none is named; for the others, list it in a TOML file"
+            "--user-dict is for words, jieba, jieba-search and maxmatch, and none is named; for the others, list it in a TOML file"
         );
         Ok(contenders)
     }
@@ -105,8 +106,8 @@ fn cuts_by_dictionary(spec: &str) -> bool {
     let tokenizer = zici_analyzers::AnalyzerConfig::named(spec).map(|config| config.tokenizer());
     matches!(
         tokenizer,
-        Ok(Tokenizer::Jieba | Tokenizer::JiebaSearch | Tokenizer::MaxMatch)
-    )
+        Ok(Tokenizer::Jieba | Tokenizer::JiebaSearch | Tokenizer::MaxMatch | Tokenizer::Words)
+    ) || spec.ends_with(".model")
 }
 
 /// Splits at commas. One inside a command separates only if what follows is plainly an analyzer.
@@ -116,7 +117,7 @@ fn split(list: &str) -> Vec<String> {
         let name = piece.trim();
         let is_analyzer = NAMES.contains(&name)
             || name.starts_with(EXEC)
-            || name.ends_with(".toml") && Path::new(name).is_file();
+            || (name.ends_with(".toml") || name.ends_with(".model")) && Path::new(name).is_file();
         match specs.last_mut() {
             Some(command) if command.starts_with(EXEC) && !is_analyzer => {
                 command.extend([",", piece])

@@ -57,7 +57,7 @@ pub fn check_destination<'a>(
     Ok(())
 }
 
-pub fn save(path: &Path, contents: &str) -> anyhow::Result<()> {
+pub fn save(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> anyhow::Result<()> {
     zici_base::write_whole(path, contents)
         .with_context(|| format!("cannot write {}", path.display()))?;
     output::note(format_args!("wrote {}", path.display()));

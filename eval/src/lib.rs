@@ -53,6 +53,8 @@ pub use error::EvalError;
 pub use extraction::{ExtractionScores, score_extraction};
 pub use progress::{Progress, Step};
 pub use retrieval::{Judgments, RetrievalScores, Run, TestCollection};
-pub use segmentation::{Gold, SegmentationError, SegmentationScores, SegmentedText};
+pub use segmentation::{
+    Gold, SegmentationError, SegmentationScores, SegmentedText, TrainingReport, train,
+};
 pub use significance::Difference;
 pub use zici_base::Document;

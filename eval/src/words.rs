@@ -19,6 +19,13 @@ impl Words {
     /// becomes a word.
     pub fn of(analyzer: &dyn Analyzer, text: &str) -> Self {
         let mut tokens = Vec::new();
+        if analyzer.config().is_some() && !analyzer.guarantees().overlaps {
+            zici_analyzers::segment(analyzer, text, |word| tokens.push(word));
+            return Self {
+                spans: tokens,
+                overlap: false,
+            };
+        }
         analyzer.analyze(text, &mut |token| tokens.push(token.start..token.end));
         // A library user's analyzer may break the contract on offsets.
         tokens.retain(|span| {
@@ -27,23 +34,17 @@ impl Words {
         });
         tokens.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         tokens.dedup();
-        // Built-in segmenters overlap only in passing: the parts of KX4800, or ㈱ folded to three characters.
-        let is_segmenter = analyzer.config().is_some() && !analyzer.guarantees().overlaps;
 
         let mut words = Self {
             spans: Vec::with_capacity(tokens.len()),
             overlap: false,
         };
         let mut covered = 0;
-        for mut span in tokens {
+        for span in tokens {
             if span.start >= covered {
                 words.add_characters(text, covered..span.start);
-            } else if !is_segmenter {
-                words.overlap = true;
-            } else if span.end > covered {
-                span.start = covered;
             } else {
-                continue;
+                words.overlap = true;
             }
             covered = covered.max(span.end);
             words.spans.push(span);

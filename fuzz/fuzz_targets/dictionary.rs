@@ -4,7 +4,7 @@
 use zici_analyzers::AnalyzerConfig;
 
 libfuzzer_sys::fuzz_target!(|contents: &str| {
-    for name in ["maxmatch", "jieba", "jieba-search"] {
+    for name in ["maxmatch", "jieba", "jieba-search", "words"] {
         let mut config = AnalyzerConfig::named(name).unwrap();
         if let Ok(analyzer) = config
             .add_dictionary(contents)

@@ -121,6 +121,10 @@ impl Analyzer {
         Ok(serde_json::to_string(self.config()?)?)
     }
 
+    fn warnings(&self) -> Result<Vec<String>> {
+        Ok(self.config()?.warnings().to_vec())
+    }
+
     fn name(&self) -> &str {
         self.0.name()
     }

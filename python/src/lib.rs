@@ -11,6 +11,7 @@ mod error;
 mod eval;
 mod extract;
 mod index;
+mod jieba;
 mod source;
 mod text;
 mod threads;
@@ -27,6 +28,7 @@ mod _native {
         eval::{compare, eval_retrieval, eval_segmentation},
         extract::{Reader, extract_html},
         index::Index,
+        jieba::{Jieba, read_list, text_rank},
         source::Source,
         write::{Target, add, analyzer_of, configure, delete, merge},
     };

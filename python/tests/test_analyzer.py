@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import zici
 
-NAMES = ["hybrid", "cjk", "jieba", "jieba-search", "whitespace", "unigram"]
+NAMES = ["hybrid", "cjk", "jieba", "jieba-search", "whitespace", "unigram", "words"]
 PIECES = [
     *"中华人民共和国的 \n，。😀𠮷ＧＰＵé\u200b顯卡ﬁ",
     "iPhone15",
@@ -33,11 +33,10 @@ def test_lcut_cuts_as_jieba_does(samples: Path) -> None:
     assert [zici.lcut(text) for text in texts] == [jieba.lcut(text) for text in texts]
 
 
-def test_lcut_takes_jiebas_arguments_and_refuses_other_modes() -> None:
+def test_lcut_takes_jiebas_arguments() -> None:
     assert zici.lcut(sentence="今天下雨", cut_all=False, HMM=True) == jieba.lcut("今天下雨")
     for mode in ({"cut_all": True}, {"HMM": False}):
-        with pytest.raises(ValueError, match="precise mode"):
-            zici.lcut("今天下雨", **mode)
+        assert zici.lcut("杭研在北京大学", **mode) == jieba.lcut("杭研在北京大学", **mode)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from . import _native
 from ._arguments import StrPath, count, is_path, several, strings
+from ._source import warn
 
 WordList: TypeAlias = StrPath | Iterable[StrPath]
 
@@ -14,13 +15,10 @@ WordList: TypeAlias = StrPath | Iterable[StrPath]
 def lcut(sentence: str, cut_all: bool = False, HMM: bool = True) -> list[str]:
     """Cuts a text as `jieba.lcut` does: nothing is folded, and the pieces add up to the text.
 
-    `cut_all` and `HMM` are there for calls written for jieba, and take only their defaults.
+    It always has jieba's own dictionary; `zici.jieba` has the rest of jieba.
     """
     if cut_all or not HMM:
-        raise ValueError(
-            "zici has jieba's precise mode only, with HMM=True;"
-            ' for overlapping words use zici.Analyzer("jieba-search")'
-        )
+        return _native.Jieba(False).cut(sentence, bool(cut_all), bool(HMM), False)
     return _native.lcut(sentence)
 
 
@@ -41,7 +39,8 @@ class Token(NamedTuple):
 class Analyzer:
     """Turns text into terms. It is immutable, and pickles together with its word lists.
 
-    `name` is hybrid, cjk, jieba, jieba-search, whitespace, unigram, maxmatch or a TOML file.
+    `name` is hybrid, cjk, words, jieba, jieba-search, whitespace, unigram, maxmatch, a model
+    made by `zici train`, or a TOML file.
     `user_dict` and `stop_words` are each a file, or a list whose strings are the file's lines and
     whose `Path`s are files. `user_dict` may also be a dict of words and their frequencies.
     The stop lists "zh" and "en" are built in.
@@ -63,6 +62,7 @@ class Analyzer:
             user_dict = map("{}\t{}".format, strings(user_dict, "user_dict"), frequencies)
         lists = word_list(user_dict, "user_dict"), word_list(stop_words, "stop_words")
         self._inner = _native.Analyzer(os.fspath(name), *lists)
+        warn(self._inner.warnings())
 
     @property
     def name(self) -> str:

@@ -159,7 +159,7 @@ fn mistakes_name_their_place_and_a_remedy() {
     sandbox.write("key.toml", "tokenizer = 'jieba'\ncommand = 'x'");
     sandbox.write("fold.toml", "tokenizer = 'jieba'\n[folds]\nlower = false");
     sandbox.write("pattern.toml", "tokenizer = 'jieba'\ndrop = ['(']");
-    sandbox.write("bad.dict", "好词\n云计算\t很多\n");
+    sandbox.write("bad.dict", "云杉\n笔电 => 笔记本电脑\n");
     sandbox.write("good.dict", "好词\n");
     for (args, message) in [
         (&["-a", "jeiba"][..], "use one of hybrid, cjk"),
@@ -175,7 +175,7 @@ fn mistakes_name_their_place_and_a_remedy() {
         (&["-a", "pattern.toml"], "pattern.toml: pattern \"(\""),
         (
             &["-a", "jieba", "--user-dict", "bad.dict"],
-            "bad.dict: line 2: frequency \"很多\"",
+            "bad.dict: line 2: this is not a dictionary",
         ),
         (
             &["-a", "cjk", "--user-dict", "good.dict"],

@@ -74,7 +74,7 @@ fn analyze_gives_each_analyzers_tokens_and_the_indexs_own_first() {
     let text = "南京市长江大桥ＧＰＵ";
     let answered = served.get(&format!("/api/analyze?text={text}")).json();
     let analyses = answered["analyzers"].as_array().unwrap();
-    assert_eq!(analyses.len(), 7);
+    assert_eq!(analyses.len(), 8);
     for (place, analysis) in analyses.iter().enumerate() {
         let built_in = ["-a", analysis["name"].as_str().unwrap()];
         let flags = if place == 0 { &flags[..] } else { &built_in };

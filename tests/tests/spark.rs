@@ -306,6 +306,24 @@ fn jieba_with_a_dictionary_rebuilds_an_index_on_another_file_system() {
 }
 
 #[test]
+fn executors_cut_by_a_model_that_only_the_driver_has() {
+    let Some(cluster) = cluster() else { return };
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "gold.txt",
+        "他 吃了 饭 。\n我们 看了 电影 。\n我 喝了 水 。\n".repeat(3),
+    );
+    zici(&sandbox, "train gold.txt -o mine.model").success();
+    let lines: String = (0..300).map(|n| sentence(n) + "\n").collect();
+    sandbox.write("in.txt", lines + "他卖了房子。");
+    let arguments = "in.txt -a mine.model --lines --shards 2 --json";
+    let extra = format!("{arguments} -o index");
+    let built = Run::of(&mut submit(&sandbox, &cluster.url, &extra)).success();
+    assert_as_local(&sandbox, &built, "index", arguments);
+    assert!(zici(&sandbox, "dump index").stdout.contains("卖了\t"));
+}
+
+#[test]
 fn a_killed_executor_changes_nothing_and_takes_its_child_along() {
     let Some(cluster) = cluster() else { return };
     let sandbox = Sandbox::new();

@@ -63,6 +63,18 @@ fn a_phrase_needs_its_tokens_in_order_and_marks_the_original_characters() {
 }
 
 #[test]
+fn words_finds_a_word_in_either_script() {
+    let snippets = search("words", "周末", 150);
+    assert_eq!(
+        snippets,
+        [
+            "🎉市立圖書館，<b>週末</b>開放",
+            "<b>周末</b>开放的不是图书馆"
+        ]
+    );
+}
+
+#[test]
 fn a_part_of_a_word_marks_the_word_wherever_the_snippet_is_cut() {
     for snippet_bytes in 1..24 {
         for (name, query, word) in [

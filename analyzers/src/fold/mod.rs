@@ -119,6 +119,16 @@ impl Folds {
             .collect()
     }
 
+    /// A quick test that [`fold`](Self::fold) would copy `word`. It may say no where it would.
+    #[inline]
+    pub(crate) fn leave_alone(self, word: &str) -> bool {
+        use character::Entry;
+        let entries = tables::Table::of(self).entries;
+        let changes = Entry::IRREGULAR | Entry::NFKC | Entry::RESPELT | Entry::SIMPLIFY;
+        let stays = |code| !entries.get(code).has(changes);
+        (word.chars()).all(|c| u16::try_from(u32::from(c)).is_ok_and(stays))
+    }
+
     /// Replaces `out`, whose map is filled only if `MAPPED`.
     pub(crate) fn fold_for<const MAPPED: bool>(self, usage: Use, text: &str, out: &mut Folded) {
         folder::fold::<MAPPED>(self, usage, text, out);

@@ -1,6 +1,7 @@
 //! jieba's own dictionary, compiled into the binary: nothing is loaded or parsed at run time.
 
 use super::layout::{Node, Spelling};
+use crate::simd;
 
 static LABELS: &[u8; 2 << 16] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_labels.bin"));
 static NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_nodes_1.bin"));
@@ -86,7 +87,6 @@ pub(crate) fn tag_number(base: usize, label: u16) -> u8 {
 }
 
 /// The log frequency and the tag number of `word`, if it is one.
-#[allow(dead_code)]
 pub(crate) fn entry(word: &[u16], spelling: Spelling) -> Option<(f64, u8)> {
     let (&last, before) = word.split_last()?;
     let base = (before.iter()).fold(Node::ROOT_BASE, |base, &code| {
@@ -97,7 +97,6 @@ pub(crate) fn entry(word: &[u16], spelling: Spelling) -> Option<(f64, u8)> {
 }
 
 /// Calls `visit` with the labels, the log frequency and the tag number of every word.
-#[allow(dead_code)]
 pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f64, u8)) {
     let nodes = trie(spelling).iter();
     let nodes: Vec<Node> = nodes.map(|&node| Node(u64::from_le_bytes(node))).collect();
@@ -122,4 +121,11 @@ pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f6
         }
         visit(&labels, log_frequency(number), TAG_NUMBERS[last]);
     }
+}
+
+/// Starts loading what [`child`] and [`tag_number`] will read.
+#[inline]
+pub(crate) fn prefetch(spelling: Spelling, base: usize, label: u16) {
+    simd::prefetch(trie(spelling), base + usize::from(label));
+    simd::prefetch(TAG_NUMBERS, base + usize::from(label));
 }

@@ -9,13 +9,17 @@ pub const HAN: RangeInclusive<u16> = 0x4E00..=0x9FD5;
 pub const UNSEEN: f64 = -3.14e100;
 
 /// The parts of speech of jieba's dictionary and of its tagging model, which refer to them by number.
-#[allow(dead_code)]
 pub const TAGS: [&str; 64] = [
     "a", "ad", "ag", "an", "b", "bg", "c", "d", "df", "dg", "e", "en", "f", "g", "h", "i", "in",
     "j", "jn", "k", "l", "ln", "m", "mg", "mq", "n", "ng", "nr", "nrfg", "nrt", "ns", "nt", "nz",
     "o", "p", "q", "qe", "qg", "r", "rg", "rr", "rz", "s", "t", "tg", "u", "ud", "ug", "uj", "ul",
     "uv", "uz", "v", "vd", "vg", "vi", "vn", "vq", "w", "x", "y", "yg", "z", "zg",
 ];
+
+/// The tagging model has a state for each of these places in a word with each tag, in this order.
+#[allow(dead_code, reason = "only the build script reads names of states")]
+pub const PLACES: &str = "BEMS";
+pub const STATES: usize = PLACES.len() * TAGS.len();
 
 /// A slot of a double-array trie. The child of a node by `label` is the slot `base + label`, if
 /// that slot holds `label`; no two parents share a base, so nothing more need be checked.

@@ -50,6 +50,10 @@ pub(super) struct Lexicon {
     /// Whether jieba's own words may start or end inside a Latin word, as they do in jieba. In
     /// lower case that would cut `basic语言` into `basi` and `c语言`.
     cuts_latin: bool,
+    /// Whether listed words may too.
+    listed_cut_latin: bool,
+    /// Whether jieba's own words count at all.
+    has_builtin: bool,
     log_total: f64,
     /// Log frequencies, which override jieba's.
     listed: WordTrie<f64>,
@@ -67,6 +71,8 @@ impl Lexicon {
         let mut lexicon = Self {
             spelling,
             cuts_latin,
+            listed_cut_latin: false,
+            has_builtin: true,
             log_total,
             listed: WordTrie::default(),
         };
@@ -88,6 +94,32 @@ impl Lexicon {
         lexicon
     }
 
+    /// Follows jieba to the letter. Words are listed by [`set`](Self::set).
+    pub fn literal(has_builtin: bool) -> Self {
+        Self {
+            listed_cut_latin: true,
+            has_builtin,
+            ..Self::new(Spelling::AsWritten, true, Vec::new())
+        }
+    }
+
+    pub fn set(&mut self, word: &str, frequency: u64) {
+        self.listed.insert(word, (frequency as f64).ln());
+    }
+
+    pub fn set_total(&mut self, total: u64) {
+        self.log_total = (total.max(1) as f64).ln();
+    }
+
+    pub fn has_builtin(&self) -> bool {
+        self.has_builtin
+    }
+
+    /// The length of each word that `codes` start with, in no order.
+    pub fn lengths_at(&self, codes: &[u16]) -> impl Iterator<Item = usize> {
+        self.words_at(codes, 0).map(|(len, _)| len)
+    }
+
     #[inline]
     fn listed(&self, word: &[u16]) -> Option<f64> {
         self.listed
@@ -98,7 +130,7 @@ impl Lexicon {
     #[inline]
     pub fn contains(&self, word: &[u16]) -> bool {
         self.listed(word)
-            .or_else(|| builtin::find(word, self.spelling))
+            .or_else(|| builtin::find(word, self.spelling).filter(|_| self.has_builtin))
             .is_some_and(|found| found != REMOVED)
     }
 
@@ -118,8 +150,9 @@ impl Lexicon {
         for (start, (&code, walk)) in codes.iter().zip(walks.iter()).enumerate().rev() {
             let latin = (1..0x80).contains(&code);
             let has_longer = walk.numbers[1..] != [0; SHORT - 1];
-            let unusual =
-                (walk.base as usize != Node::LEAF_BASE) | (has_longer & (latin | latin_ahead));
+            let unusual = (walk.base as usize != Node::LEAF_BASE)
+                | (has_longer & (latin | latin_ahead))
+                | (!self.has_builtin & (code != SEPARATOR));
             let step = if unusual
                 || !self.listed.is_empty() && self.listed_at(&codes[start..]).next().is_some()
             {
@@ -186,24 +219,33 @@ impl Lexicon {
             .prefixes(codes.iter().map(|&code| u32::from(code)))
     }
 
-    /// The plain way, for any character of a block. Of two equal steps, the longer wins.
-    #[inline(never)]
-    fn best_step(&self, codes: &[u16], start: usize, steps: &[Step]) -> Step {
+    /// The length and log frequency of each word that starts at `start`.
+    #[inline]
+    fn words_at(&self, codes: &[u16], start: usize) -> impl Iterator<Item = (usize, f64)> {
         let rest = &codes[start..];
-        let whole = |len: usize| !cuts_latin_at(codes, start) && !cuts_latin_at(codes, start + len);
-        let builtin = builtin::prefixes(rest, self.spelling).filter(|&(len, _)| {
-            (self.cuts_latin || whole(len)) && self.listed(&rest[..len]).is_none()
+        let whole =
+            move |len: usize| !cuts_latin_at(codes, start) && !cuts_latin_at(codes, start + len);
+        let builtin = builtin::prefixes(rest, self.spelling).filter(move |&(len, _)| {
+            self.has_builtin
+                && (self.cuts_latin || whole(len))
+                && self.listed(&rest[..len]).is_none()
         });
         let listed = self
             .listed_at(rest)
             .map(|(len, &found)| (len, found))
-            .filter(|&(len, found)| found != REMOVED && whole(len));
+            .filter(move |&(len, found)| found != REMOVED && (self.listed_cut_latin || whole(len)));
+        builtin.chain(listed)
+    }
+
+    /// The plain way, for any character of a block. Of two equal steps, the longer wins.
+    #[inline(never)]
+    fn best_step(&self, codes: &[u16], start: usize, steps: &[Step]) -> Step {
         let step = |(len, log_frequency): (usize, f64)| Step {
             score: log_frequency - self.log_total + steps[start + len].score,
             len,
         };
-        let best = builtin
-            .chain(listed)
+        let best = self
+            .words_at(codes, start)
             .map(step)
             .max_by(|a, b| a.score.total_cmp(&b.score).then(a.len.cmp(&b.len)));
         best.unwrap_or_else(|| step((1, 0.0)))

@@ -1,20 +1,26 @@
 //! `jieba` and `jieba-search`: words by jieba's dictionary, model and algorithm.
 
 pub(crate) mod builtin;
+mod compatible;
 mod hmm;
 mod joins;
+mod keywords;
 pub(crate) mod layout;
 mod lexicon;
 mod segmenter;
+mod tagging;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::word_trie::WordTrie;
 use crate::{AnalyzerConfig, Token, Tokenizer};
+pub use compatible::{JiebaMode, JiebaTokenizer};
+pub use keywords::{tally, text_rank};
 use layout::Spelling;
 use lexicon::Lexicon;
 use segmenter::Piece;
+pub(crate) use tagging::tag_of_word;
 
 /// Cuts `text` as Python's `jieba.lcut` does: nothing is folded, and punctuation and whitespace
 /// are kept, so the pieces add up to the text.
@@ -25,8 +31,7 @@ use segmenter::Piece;
 /// assert_eq!(words, ["他", "来到", "了", "网易", "杭研", "大厦", "。"]);
 /// ```
 pub fn jieba_cut<'a>(text: &'a str, mut emit: impl FnMut(&'a str)) {
-    static UNFOLDED: LazyLock<Lexicon> =
-        LazyLock::new(|| Lexicon::new(Spelling::AsWritten, true, Vec::new()));
+    static UNFOLDED: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::literal(true));
     segmenter::cut(&UNFOLDED, text, false, |range, _| emit(&text[range]));
 }
 

@@ -57,7 +57,7 @@ impl Synonyms {
         let text_of = |path: &PathBuf| match path.to_str() {
             Some(name @ ("" | solr::TAIWAN_NAME)) => Ok(name.to_owned()),
             _ => {
-                let text = load::read(path)?;
+                let text = load::load_text(path)?;
                 solr::parse(&text).map_err(load::invalid(path))?;
                 Ok(text)
             }

@@ -15,10 +15,12 @@ mod index;
 mod man;
 mod merge;
 mod search;
+mod segment;
 mod serve;
 mod spark_step;
 mod stats;
 mod topic;
+mod train;
 
 use crate::outcome::Outcome;
 
@@ -26,6 +28,10 @@ use crate::outcome::Outcome;
 pub enum Command {
     /// Show the tokens that an analyzer makes of a text
     Analyze(analyze::Args),
+    /// Cut text into words as they are written, line for line, and tag them
+    Segment(segment::Args),
+    /// Teach the segmenter your own standard of words
+    Train(train::Args),
     /// Find out which analyzer suits a corpus, with evidence
     Compare(compare::Args),
     /// Measure accuracy against labelled data
@@ -69,6 +75,8 @@ impl Command {
     pub fn run(self, program: fn() -> clap::Command) -> anyhow::Result<Outcome> {
         match self {
             Self::Analyze(args) => analyze::run(args),
+            Self::Segment(args) => segment::run(args),
+            Self::Train(args) => train::run(args),
             Self::Compare(args) => compare::run(args),
             Self::Eval(args) => eval::run(args),
             Self::Index(args) => index::run(args),

@@ -22,6 +22,8 @@ pub(crate) struct Sentence {
     /// What an analyzer is given: the words run together.
     pub text: String,
     pub words: Vec<Range<usize>>,
+    /// Those that were given. Unless there is one for each word, they tell nothing.
+    pub tags: Vec<String>,
 }
 
 impl Sentence {
@@ -30,15 +32,35 @@ impl Sentence {
             line,
             ..Self::default()
         };
-        words.into_iter().for_each(|word| sentence.push(word));
+        words.into_iter().for_each(|word| sentence.push(word, ""));
         sentence
     }
 
-    fn push(&mut self, word: &str) {
+    /// Drops the line ids, name brackets and `{pin1yin1}` of the People's Daily corpus.
+    fn of_tagged(line: usize, fields: &str, mark: char) -> Self {
+        let is_line_id =
+            |word: &str| word.len() == 19 && word.split('-').map(str::len).eq([8, 2, 3, 3]);
+        let tagged =
+            (fields.split_whitespace()).map(|field| untag(field, mark).unwrap_or((field, "")));
+        let mut sentence = Self::of(line, []);
+        for (word, tag) in tagged.skip_while(|(word, _)| is_line_id(word)) {
+            let word = word
+                .strip_prefix('[')
+                .filter(|rest| !rest.is_empty())
+                .unwrap_or(word);
+            let with_reading = (word.split_once('{'))
+                .filter(|(word, reading)| !word.is_empty() && reading.ends_with('}'));
+            sentence.push(with_reading.map_or(word, |(word, _)| word), tag);
+        }
+        sentence
+    }
+
+    fn push(&mut self, word: &str, tag: &str) {
         let start = self.text.len();
         self.text.push_str(word.trim());
         if self.text.len() > start {
             self.words.push(start..self.text.len());
+            self.tags.extend((!tag.is_empty()).then(|| tag.to_owned()));
         }
     }
 }
@@ -70,7 +92,7 @@ impl SegmentedText {
                 .into_iter()
                 .find(|&mark| mostly(fields(), |field| untag(field, mark).is_some()));
             let sentence = |&(number, line): &(usize, &str)| match mark {
-                Some(mark) => Sentence::of(number, tagged_words(line, mark)),
+                Some(mark) => Sentence::of_tagged(number, line, mark),
                 None => Sentence::of(number, line.split_whitespace()),
             };
             lines.iter().map(sentence).collect()
@@ -142,8 +164,8 @@ fn is_character_tag(line: &str) -> bool {
         && matches!(tag.split(['-', '_']).next(), Some("B" | "M" | "E" | "S" | "I" | "O")))
 }
 
-/// The word of `词/n`, of `词/`, or of `词/n]nt`, which closes a bracketed name.
-fn untag(field: &str, mark: char) -> Option<&str> {
+/// The word and the tag of `词/n`, of `词/`, or of `词/n]nt`, which closes a bracketed name.
+fn untag(field: &str, mark: char) -> Option<(&str, &str)> {
     let name_end = field
         .rsplit_once(&format!("]{mark}"))
         .map(|(inner, _)| inner);
@@ -153,25 +175,8 @@ fn untag(field: &str, mark: char) -> Option<&str> {
     let (word, tag) = field.rsplit_once(mark)?;
     let is_tag =
         tag.chars().all(|c| c.is_ascii_graphic()) && !tag.starts_with(|c: char| c.is_ascii_digit());
-    (is_tag && !word.is_empty()).then_some(word)
-}
-
-/// Drops tags, and the line ids, name brackets and `{pin1yin1}` of the People's Daily corpus.
-fn tagged_words(line: &str, mark: char) -> impl Iterator<Item = &str> {
-    let is_line_id =
-        |word: &str| word.len() == 19 && word.split('-').map(str::len).eq([8, 2, 3, 3]);
-    let words = line
-        .split_whitespace()
-        .map(move |field| untag(field, mark).unwrap_or(field));
-    words.skip_while(move |word| is_line_id(word)).map(|word| {
-        let word = word
-            .strip_prefix('[')
-            .filter(|rest| !rest.is_empty())
-            .unwrap_or(word);
-        word.split_once('{')
-            .filter(|(word, reading)| !word.is_empty() && reading.ends_with('}'))
-            .map_or(word, |(word, _)| word)
-    })
+    let own_tag = tag.split_once(']').map_or(tag, |(own, _)| own);
+    (is_tag && !word.is_empty()).then_some((word, own_tag))
 }
 
 /// Editors and web pages turn tabs into spaces.
@@ -222,7 +227,13 @@ fn conllu(name: &str, lines: &[(usize, &str)]) -> Result<Vec<Sentence>> {
         if space_follows && sentence.text.ends_with(latin) && columns[1].starts_with(latin) {
             sentence.text.push(' ');
         }
-        sentence.push(columns[1]);
+        let tag = match columns[3] {
+            "_" => "",
+            // Its name before version 2 of Universal Dependencies.
+            "CONJ" => "CCONJ",
+            tag => tag,
+        };
+        sentence.push(columns[1], tag);
         space_follows = !columns
             .get(9)
             .is_some_and(|misc| misc.contains("SpaceAfter=No"));
@@ -261,9 +272,11 @@ mod tests {
     }
 
     #[test]
-    fn tags_and_peoples_daily_markup_are_dropped() {
+    fn tags_and_peoples_daily_markup_are_parted_from_the_words() {
         let line = "19980101-01-001-001/m [中央/n 电台/n]nt 的{de5}/u 1/2/m //w [/w ]/w [北京/ns 大学/n]/nt";
         assert_eq!(words(line), ["中央|电台|的|1/2|/|[|]|北京|大学"]);
+        let tags = &SegmentedText::parse("gold", line).unwrap().sentences[0].tags;
+        assert_eq!(tags, &["n", "n", "u", "m", "w", "w", "w", "ns", "n"]);
         assert_eq!(words("上海_NR 开发_NN"), ["上海|开发"]);
     }
 

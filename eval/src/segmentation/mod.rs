@@ -2,6 +2,7 @@
 
 mod gold;
 mod scores;
+mod train;
 
 use std::path::Path;
 
@@ -9,6 +10,7 @@ use foldhash::HashSet;
 
 pub use self::gold::SegmentedText;
 pub use self::scores::{SegmentationError, SegmentationScores};
+pub use self::train::{TrainingReport, train};
 use crate::contender::Contender;
 use crate::document::Document;
 use crate::error::{EvalError, Result};
