@@ -1,6 +1,7 @@
 """Query options, rests and stored defaults."""
 
 import pytest
+
 import zici
 
 DOCUMENTS = [

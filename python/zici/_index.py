@@ -115,7 +115,7 @@ class Index:
         with self._update(wait) as target:
             return dict(json.loads(_native.merge(target)))
 
-    def configure(self, **options: WordList | float | None) -> dict[str, str]:
+    def configure(self, *, wait: bool = False, **options: WordList | float | None) -> dict[str, str]:
         """Stores defaults for every search, as `zici configure` does; None forgets one.
 
         Returns all that are stored, as text.
@@ -124,7 +124,7 @@ class Index:
             texts = [
                 (name, None if own is None else as_text(name, own)) for name, own in options.items()
             ]
-            with self._update() as target:
+            with self._update(wait) as target:
                 _native.configure(target, texts)
         return dict(self._inner.defaults())
 
