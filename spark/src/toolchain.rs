@@ -91,11 +91,7 @@ impl Spark {
     /// Spark's jars, whose names carry their versions, and Hadoop's if Spark came without them.
     fn libraries(&self) -> Result<Vec<PathBuf>> {
         let mut entries = vec![self.home.join("jars/*")];
-        entries.extend(
-            variable("SPARK_DIST_CLASSPATH")
-                .iter()
-                .flat_map(env::split_paths),
-        );
+        entries.extend(env::split_paths(&self.hadoop_classpath()?));
         let mut libraries = Vec::new();
         for entry in entries {
             match entry.parent().filter(|_| entry.ends_with("*")) {
@@ -110,6 +106,16 @@ impl Spark {
         libraries.retain(|path| path.extension().is_some_and(|extension| extension == "jar"));
         libraries.sort();
         Ok(libraries)
+    }
+
+    /// `SPARK_DIST_CLASSPATH` as `spark-submit` will see it, once `conf/spark-env.sh` has run.
+    fn hadoop_classpath(&self) -> Result<OsString> {
+        const SCRIPT: &str =
+            r#". "$SPARK_HOME/bin/load-spark-env.sh" >&2; printf %s "$SPARK_DIST_CLASSPATH""#;
+        let mut shell = Command::new("bash");
+        shell.args(["-c", SCRIPT]).env("SPARK_HOME", &self.home);
+        let output = shell.output().at("bash")?;
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned().into())
     }
 
     fn compile(&self, libraries: &[PathBuf], jar: &Path) -> Result<()> {

@@ -402,6 +402,36 @@ fn a_prepared_job_runs_from_plain_spark_submit() {
 }
 
 #[test]
+fn a_spark_without_hadoop_finds_it_by_spark_env() {
+    if !has_spark() {
+        return;
+    }
+    let script = "import pyspark; print(pyspark.__path__[0], end='')";
+    let real = Run::of(Command::new("python3").args(["-c", script])).success();
+    let real = std::path::Path::new(&real.stdout);
+    let sandbox = Sandbox::new();
+    for directory in ["spark/jars", "hadoop"] {
+        fs::create_dir_all(sandbox.path(directory)).unwrap();
+    }
+    symlink(real.join("bin"), sandbox.path("spark/bin")).unwrap();
+    for jar in fs::read_dir(real.join("jars")).unwrap().flatten() {
+        let is_hadoop = jar.file_name().as_bytes().starts_with(b"hadoop-");
+        let directory = sandbox.path(if is_hadoop { "hadoop" } else { "spark/jars" });
+        symlink(jar.path(), directory.join(jar.file_name())).unwrap();
+    }
+    sandbox.write("in.jsonl", records(3));
+    let prepare = || {
+        let mut command = submit(&sandbox, "local", "in.jsonl -o out --spark-prepare job");
+        command.env("SPARK_HOME", sandbox.path("spark"));
+        Run::of(command.env("XDG_CACHE_HOME", sandbox.path("cache")))
+    };
+    prepare().exits(2).says("org.apache.hadoop");
+    let settings = "echo loading\nSPARK_DIST_CLASSPATH=$(echo \"$SPARK_HOME/../hadoop/*\")\n";
+    sandbox.write("spark/conf/spark-env.sh", settings);
+    prepare().success();
+}
+
+#[test]
 fn a_failure_in_the_job_is_told_in_zicis_words_and_leaves_nothing() {
     let Some(_turn) = cluster() else { return };
     let sandbox = Sandbox::new();
