@@ -30,6 +30,7 @@ mod buffer;
 #[doc(hidden)]
 pub mod cluster;
 mod columns;
+mod content_coding;
 mod corpus;
 mod error;
 mod file_system;
@@ -51,6 +52,7 @@ use zici_decode as decode;
 
 pub use batch::Batch;
 pub use columns::Columns;
+pub use content_coding::{Decompressed, decompress};
 pub use corpus::Corpus;
 pub use error::ReadError;
 pub use file_system::{Child, FileKind, FileSystem, LocalDisk};

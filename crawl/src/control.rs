@@ -28,7 +28,7 @@ pub enum Event {
         /// What the round did.
         round: Round,
     },
-    /// A round could not finish, or the topics could not be read. It is tried again in a minute.
+    /// A round could not finish, or the topics could not be read. It is tried again within a minute.
     Failed {
         /// The topic's name, if the error is one topic's.
         topic: Option<String>,
@@ -85,6 +85,7 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
         thread::scope(|scope| {
             let mut running: HashMap<TopicId, ScopedJoinHandle<bool>> = HashMap::new();
             let mut failed: HashMap<TopicId, Instant> = HashMap::new();
+            let mut unreadable: Option<Instant> = None;
             while !self.cancel.is_cancelled() {
                 for (topic, round) in running.extract_if(|_, round| round.is_finished()) {
                     if !round.join().unwrap_or(false) {
@@ -93,8 +94,11 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
                 }
                 failed.retain(|_, when| when.elapsed() < PAUSE_AFTER_FAILURE);
                 let due = self.due_topics().unwrap_or_else(|error| {
-                    (self.on_event)(Event::Failed { topic: None, error });
-                    self.pause(PAUSE_AFTER_FAILURE);
+                    // Reading is tried again at once: the home may be half removed, or half copied.
+                    if unreadable.is_none_or(|said| said.elapsed() > PAUSE_AFTER_FAILURE) {
+                        unreadable = Some(Instant::now());
+                        (self.on_event)(Event::Failed { topic: None, error });
+                    }
                     Vec::new()
                 });
                 for topic in due
@@ -107,7 +111,7 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
                             .or_insert_with(|| scope.spawn(|| self.run(topic.name)));
                     }
                 }
-                self.pause(POLL_INTERVAL);
+                thread::sleep(POLL_INTERVAL);
             }
         });
     }
@@ -115,7 +119,11 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
     /// Those that no process is running, the one that has waited longest first.
     fn due_topics(&self) -> Result<Vec<TopicRow>> {
         let mut topics = self.home.rows()?;
-        topics.retain(|topic| topic.crawl_is_due() || topic.index_is_stale());
+        topics.retain(|topic| {
+            topic.crawl_is_due()
+                || topic.index_is_stale()
+                || !self.home.directory(topic.id).has_index()
+        });
         topics.retain(|topic| !self.home.directory(topic.id).is_locked());
         topics.sort_by_key(|topic| topic.ended);
         Ok(topics)
@@ -138,12 +146,5 @@ impl<F: Fn(Event) + Sync> Scheduler<F> {
             }
         }
         true
-    }
-
-    fn pause(&self, pause: Duration) {
-        let started = Instant::now();
-        while started.elapsed() < pause && !self.cancel.is_cancelled() {
-            thread::sleep(POLL_INTERVAL);
-        }
     }
 }

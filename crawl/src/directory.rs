@@ -107,12 +107,23 @@ impl TopicDirectory {
             .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
+    /// A quick look, which does not find damage inside the index.
+    pub fn has_index(&self) -> bool {
+        self.index().join(zici_corpora::INDEX_MARKER).exists()
+    }
+
+    pub fn remove_index(&self) -> Result<()> {
+        remove(&self.index())
+    }
+
     pub fn remove(&self) -> Result<()> {
-        match fs::remove_dir_all(&self.0) {
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                Err(CrawlError::at(&self.0)(error))
-            }
-            _ => Ok(()),
-        }
+        remove(&self.0)
+    }
+}
+
+fn remove(directory: &Path) -> Result<()> {
+    match fs::remove_dir_all(directory) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(CrawlError::at(directory)(error)),
+        _ => Ok(()),
     }
 }

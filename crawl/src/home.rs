@@ -80,8 +80,11 @@ impl Home {
 
     /// One topic.
     pub fn topic(&self, name: &str) -> Result<TopicStatus> {
-        let (store, topic) = self.find(name)?;
-        self.status(&store, topic)
+        let (store, _) = self.find(name)?;
+        store.read(|| {
+            let topic = store.topic(name)?.ok_or_else(|| self.no_such_topic(name))?;
+            self.status(&store, topic)
+        })
     }
 
     /// A searcher for the topic, which sees each new index without being reopened.
@@ -123,8 +126,9 @@ impl Home {
             indexer: state(Stage::Indexing),
             started: topic.started.map(time::rfc3339),
             last_run: topic.ended.map(time::rfc3339),
-            next_run: (!running).then(|| time::rfc3339(topic.next_crawl())),
+            next_run: (!running).then(|| time::rfc3339(topic.next_crawl().max(time::now()))),
             documents: store.count_indexed(topic.id)?,
+            queued: store.count_queued(topic.id)?,
             aside: store.count_aside(topic.id)?,
             name: topic.name,
             round: topic.round,

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use zici_base::Cancel;
-use zici_index::Index;
 
 use crate::crawler::{self, Ending};
 use crate::error::{CrawlError, Result};
@@ -46,11 +45,14 @@ impl Home {
         let lock = self.directory(topic.id).lock(LOCK_PATIENCE)?;
         let _lock = lock.ok_or_else(|| CrawlError::Busy(name.to_owned()))?;
         store.set_failure(topic.id, None)?;
-        self.crawl_and_index(&store, &topic, when, cancel, observer)
-            .inspect_err(|error| {
-                // If the database is what failed, the caller still has the error.
-                let _ = store.set_failure(topic.id, Some(&error.to_string()));
-            })
+        let outcome = self.crawl_and_index(&store, &topic, when, cancel, observer);
+        match &outcome {
+            Ok(_) => {}
+            Err(_) if !store.is_current() => return Err(self.no_such_topic(name)),
+            // If the database is what failed, the caller still has the error.
+            Err(error) => drop(store.set_failure(topic.id, Some(&error.to_string()))),
+        }
+        outcome
     }
 
     fn crawl_and_index(
@@ -65,7 +67,7 @@ impl Home {
         let current = || {
             let topic = store
                 .topic(&locked.name)?
-                .filter(|topic| topic.id == locked.id);
+                .filter(|topic| topic.id == locked.id && store.is_current());
             topic.ok_or_else(|| self.no_such_topic(&locked.name))
         };
         // Another process may have done the round while this one waited for the lock.
@@ -78,13 +80,7 @@ impl Home {
                 }
             }
         }
-        if Index::open(directory.index()).is_err() {
-            store.note_change(locked.id)?;
-        }
-        let topic = current()?;
-        if topic.index_is_stale() {
-            indexer::rebuild(store, &topic, &directory.index())?;
-        }
+        indexer::refresh(store, &current, &directory)?;
         Ok(Some(current()?.round))
     }
 }

@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::Settings;
 use crate::net::secrets::Secrets;
+use crate::store::State;
 
 const MAX_RECENT_ERRORS: usize = 20;
 
@@ -24,12 +25,15 @@ pub struct TopicStatus {
     pub started: Option<String>,
     /// When the last whole crawl ended.
     pub last_run: Option<String>,
-    /// When a control centre will start the next round; `None` during a round.
+    /// When a control centre will start the next round, which is never in the past. `None` during
+    /// a round, since the interval counts from its end.
     pub next_run: Option<String>,
     /// The pages in the index.
     pub documents: u64,
     /// The pages of earlier keywords or scopes, which return if those do.
     pub aside: u64,
+    /// The URLs that an unfinished round has found and not yet requested.
+    pub queued: u64,
     /// The counts of the latest round, which may still be going on.
     #[serde(flatten)]
     pub round: Round,
@@ -58,6 +62,10 @@ impl TopicStatus {
             .chain(&mut self.settings.scope)
             .chain(&mut self.failure)
             .chain(errors.flat_map(|error| [&mut error.url, &mut error.message]));
+        self.settings
+            .proxy
+            .iter_mut()
+            .for_each(|proxy| *proxy = "…".to_owned());
         texts.for_each(|text| *text = secrets.hide_in_urls(text));
         self
     }
@@ -78,7 +86,8 @@ pub enum PartState {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Round {
-    /// URLs requested, whatever came of it; robots.txt is not counted.
+    /// URLs requested, whatever came of it; robots.txt is not counted. At every moment it is the sum
+    /// of `kept`, `filtered`, `redirected`, `missing` and `failed`.
     pub fetched: u64,
     /// Pages found to be on topic.
     pub kept: u64,
@@ -86,6 +95,12 @@ pub struct Round {
     pub changed: u64,
     /// Responses that were off topic, marked `noindex`, or not pages.
     pub filtered: u64,
+    /// Responses that led elsewhere.
+    pub redirected: u64,
+    /// Responses of 404 or 410.
+    pub missing: u64,
+    /// Requests that brought nothing usable.
+    pub failed: u64,
     /// Pages kept before that are now gone, moved, forbidden, off topic or set aside.
     pub dropped: u64,
     /// Pages kept before that stay as they were, since a challenge, a login or a blank page came in
@@ -97,7 +112,7 @@ pub struct Round {
     pub blocked: u64,
     /// URLs passed over because their host was unavailable or their URL space looks endless.
     pub skipped: u64,
-    /// Requests that failed.
+    /// Problems reported: failed requests, broken links, and those of a whole host.
     pub errors: u64,
     /// The last 20 of them.
     pub recent_errors: Vec<PageError>,
@@ -118,6 +133,17 @@ pub struct PageError {
 }
 
 impl Round {
+    pub(crate) fn count_fetch(&mut self, outcome: State) {
+        self.fetched += 1;
+        *match outcome {
+            State::Kept => &mut self.kept,
+            State::Filtered => &mut self.filtered,
+            State::Redirected | State::Moved => &mut self.redirected,
+            State::Gone => &mut self.missing,
+            State::Failed | State::Queued | State::Skipped => &mut self.failed,
+        } += 1;
+    }
+
     pub(crate) fn add_error(&mut self, url: &Url, message: impl Into<String>) {
         self.errors += 1;
         if self.recent_errors.len() >= MAX_RECENT_ERRORS {

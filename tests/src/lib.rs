@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod authority;
 mod browser;
 mod served;
 pub mod site;
@@ -19,6 +20,7 @@ use std::{env, fs, thread};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use authority::Authority;
 pub use browser::{Browser, Scripts};
 pub use served::{Answer, Served, eventually};
 

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,8 @@ pub struct Served {
     process: Child,
     /// As in `127.0.0.1:41234`.
     pub address: String,
+    /// What follows that in the printed URL: `/`, or `/?token=…`.
+    pub entrance: String,
 }
 
 /// An HTTP response.
@@ -31,7 +33,11 @@ pub struct Answer {
 impl Served {
     /// Runs `zici serve ARGS` in the sandbox, and waits until it listens.
     pub fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
-        let mut command = sandbox.zici();
+        Self::spawn(sandbox.zici(), args)
+    }
+
+    /// The same, for a command that has been given an environment or a user.
+    pub fn spawn(mut command: Command, args: &[&str]) -> Self {
         command.args(["serve", "--port", "0"]).args(args);
         let mut process = command
             .stdout(Stdio::piped())
@@ -51,11 +57,13 @@ impl Served {
             .next()
             .expect("an address is printed")
             .expect("it is text");
-        let address = url
-            .trim_start_matches("http://")
-            .trim_end_matches('/')
-            .to_owned();
-        Self { process, address }
+        let url = url.trim_start_matches("http://");
+        let (address, entrance) = url.split_at(url.find('/').expect("it has a path"));
+        Self {
+            process,
+            address: address.to_owned(),
+            entrance: entrance.to_owned(),
+        }
     }
 
     /// Indexes these records as `idx` in the sandbox, with extra flags for `zici index`, and serves them.

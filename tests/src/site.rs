@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::Instant;
+
+use crate::authority::Authority;
 
 /// A request as the site saw it.
 #[derive(Clone, Debug)]
@@ -30,6 +32,10 @@ pub enum Reply {
     Stall,
     /// Closes the connection without a word.
     HangUp,
+    /// Sends these bytes as they are.
+    Raw(Vec<u8>),
+    /// Grants a proxy's `CONNECT`, and lets this site have the connection.
+    Tunnel(Site),
 }
 
 impl Reply {
@@ -85,7 +91,7 @@ impl Reply {
     }
 }
 
-type Handler = Box<dyn FnMut(&str) -> Option<Reply> + Send>;
+type Handler = Box<dyn FnMut(&Visit) -> Option<Reply> + Send>;
 
 #[derive(Default)]
 struct State {
@@ -98,6 +104,7 @@ struct State {
 #[derive(Clone)]
 pub struct Site {
     address: SocketAddr,
+    tls: Option<Arc<rustls::ServerConfig>>,
     state: Arc<Mutex<State>>,
 }
 
@@ -105,10 +112,20 @@ impl Site {
     /// Serves on `127.0.0.number`: to a topic, each address is a site of its own.
     /// Linux has all these addresses; on macOS add them with `ifconfig lo0 alias`.
     pub fn start(number: u8) -> Self {
+        Self::listen(number, None)
+    }
+
+    /// Serves HTTPS, with a certificate for `name`.
+    pub fn secure(number: u8, authority: &Authority, name: &str) -> Self {
+        Self::listen(number, Some(authority.certify(name)))
+    }
+
+    fn listen(number: u8, tls: Option<Arc<rustls::ServerConfig>>) -> Self {
         let listener = TcpListener::bind(SocketAddr::from(([127, 0, 0, number], 0)))
             .expect("the loopback address exists");
         let site = Self {
             address: listener.local_addr().expect("it is bound"),
+            tls,
             state: Arc::default(),
         };
         let server = site.clone();
@@ -116,7 +133,7 @@ impl Site {
             for stream in listener.incoming().flatten() {
                 let server = server.clone();
                 // A client that leaves early is no fault of the site's.
-                thread::spawn(move || server.answer(stream).ok());
+                thread::spawn(move || server.accept(stream).ok());
             }
         });
         site
@@ -124,7 +141,8 @@ impl Site {
 
     /// The whole URL of `path`.
     pub fn url(&self, path: &str) -> String {
-        format!("http://{}{path}", self.address)
+        let scheme = if self.tls.is_some() { "https" } else { "http" };
+        format!("{scheme}://{}{path}", self.address)
     }
 
     /// Adds or replaces a page. Any other path is a 404.
@@ -133,7 +151,12 @@ impl Site {
     }
 
     /// Lets `handler` answer any path first, in place of an earlier handler.
-    pub fn intercept(&self, handler: impl FnMut(&str) -> Option<Reply> + Send + 'static) {
+    pub fn intercept(&self, mut handler: impl FnMut(&str) -> Option<Reply> + Send + 'static) {
+        self.intercept_visits(move |visit| handler(&visit.path));
+    }
+
+    /// The same, for a handler that needs the headers.
+    pub fn intercept_visits(&self, handler: impl FnMut(&Visit) -> Option<Reply> + Send + 'static) {
         self.state().handler = Some(Box::new(handler));
     }
 
@@ -151,8 +174,21 @@ impl Site {
         self.state.lock().expect("no handler panicked")
     }
 
-    fn answer(&self, mut stream: TcpStream) -> io::Result<()> {
-        let mut lines = BufReader::new(&stream).lines().map_while(Result::ok);
+    fn accept(&self, mut stream: TcpStream) -> io::Result<()> {
+        let tunnel = match &self.tls {
+            None => self.answer(&mut stream)?,
+            Some(tls) => {
+                let mut tls =
+                    rustls::ServerConnection::new(Arc::clone(tls)).map_err(io::Error::other)?;
+                self.answer(&mut rustls::Stream::new(&mut tls, &mut stream))?
+            }
+        };
+        tunnel.map_or(Ok(()), |site| site.accept(stream))
+    }
+
+    /// Returns the site that the connection now belongs to, if any.
+    fn answer(&self, stream: &mut (impl Read + Write)) -> io::Result<Option<Self>> {
+        let mut lines = BufReader::new(&mut *stream).lines().map_while(Result::ok);
         let request = lines.next().ok_or(io::ErrorKind::UnexpectedEof)?;
         let header = |line: String| {
             line.split_once(": ")
@@ -179,18 +215,21 @@ impl Site {
             Reply::Stall => {
                 let start = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 999\r\n\r\n<p>电池";
                 stream.write_all(start.as_bytes())?;
-                io::copy(&mut stream, &mut io::sink()).map(drop)
+                io::copy(stream, &mut io::sink()).map(drop)
             }
             Reply::HangUp => Ok(()),
-        }
+            Reply::Raw(bytes) => stream.write_all(&bytes),
+            Reply::Tunnel(site) => {
+                stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
+                return Ok(Some(site));
+            }
+        }?;
+        stream.flush().map(|()| None)
     }
 
     fn reply(&self, mut visit: Visit) -> Reply {
         let mut state = self.state();
-        let intercepted = state
-            .handler
-            .as_mut()
-            .and_then(|handler| handler(&visit.path));
+        let intercepted = state.handler.as_mut().and_then(|handler| handler(&visit));
         let reply = intercepted.or_else(|| state.pages.get(&visit.path).cloned());
         let reply = reply.unwrap_or(Reply::status(404)).validated(&visit);
         if let Reply::Answer(status, ..) = reply {

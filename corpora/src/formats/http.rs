@@ -1,12 +1,9 @@
 //! An HTTP response as an archive recorded it, and the header syntax that WARC borrows.
 
 use std::borrow::Cow;
-use std::io::Read;
 
-use flate2::read::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
-
-use crate::MAX_DOCUMENT_BYTES;
 use crate::report::Cause;
+use crate::{Decompressed, MAX_DOCUMENT_BYTES, decompress};
 
 const MAX_HEADER_BYTES: usize = 256 << 10;
 
@@ -30,8 +27,9 @@ impl<'a> Headers<'a> {
         self.0.len()
     }
 
+    /// Of a repeated header the last counts, as in browsers.
     pub fn get_bytes(&self, name: &str) -> Option<&'a [u8]> {
-        self.0.split(|&byte| byte == b'\n').find_map(|line| {
+        self.0.rsplit(|&byte| byte == b'\n').find_map(|line| {
             let (key, rest) = line.split_at_checked(name.len())?;
             let value = rest.strip_prefix(b":")?;
             key.eq_ignore_ascii_case(name.as_bytes())
@@ -99,27 +97,11 @@ impl<'a> Response<'a> {
     }
 
     fn decompress(&mut self, encoding: &str) -> Result<(), Cause> {
-        let body = &*self.body;
-        let decoder: Box<dyn Read + '_> = match (encoding, body) {
-            ("gzip" | "x-gzip", [0x1F, 0x8B, ..]) => Box::new(MultiGzDecoder::new(body)),
-            (_, [b'<', ..]) => return Ok(()),
-            ("deflate", [0x78, ..]) => Box::new(ZlibDecoder::new(body)),
-            ("deflate", _) => Box::new(DeflateDecoder::new(body)),
-            ("br", _) => Box::new(brotli_decompressor::Decompressor::new(body, 4096)),
-            ("zstd", _) => Box::new(zstd::Decoder::new(body).map_err(|e| Cause::unreadable(&e))?),
-            _ => return Ok(()),
-        };
-        let mut plain = Vec::new();
-        let failed = decoder
-            .take(MAX_DOCUMENT_BYTES as u64 + 1)
-            .read_to_end(&mut plain)
-            .is_err();
-        if plain.len() > MAX_DOCUMENT_BYTES {
-            return Err(Cause::TooLarge { ends_file: false });
-        }
-        if !(failed && plain.is_empty()) {
-            self.body = plain.into();
-            self.is_cut_short |= failed;
+        match decompress(&self.body, encoding, MAX_DOCUMENT_BYTES) {
+            Decompressed::Whole(Cow::Borrowed(_)) => {}
+            Decompressed::Whole(Cow::Owned(plain)) => self.body = plain.into(),
+            Decompressed::CutShort(plain) => (self.body, self.is_cut_short) = (plain.into(), true),
+            Decompressed::TooLarge(_) => return Err(Cause::TooLarge { ends_file: false }),
         }
         Ok(())
     }

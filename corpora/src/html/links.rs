@@ -15,6 +15,27 @@ pub struct Link {
     pub text: String,
     /// Whether it has `rel="nofollow"`.
     pub nofollow: bool,
+    /// For a refresh, the seconds after which every browser goes there by itself.
+    pub refresh: Option<u32>,
+}
+
+impl Link {
+    /// Reads a `Refresh` header, or the `content` of its `<meta>`, such as `0; url=/new`.
+    pub fn from_refresh(content: &str) -> Option<Self> {
+        let (delay, target) = content.trim().split_once([';', ',', ' '])?;
+        let seconds = delay.parse::<f32>().ok()? as u32;
+        let target = target.trim_start_matches([';', ',', ' ']);
+        let named = target
+            .split_once('=')
+            .filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
+        let href = named.map_or(target, |(_, url)| url).trim();
+        Some(Self {
+            href: href.trim_matches(['"', '\'']).to_owned(),
+            text: String::new(),
+            nofollow: false,
+            refresh: Some(seconds),
+        })
+    }
 }
 
 pub(super) fn collect(tree: &Tree) -> Vec<Link> {
@@ -27,21 +48,10 @@ pub(super) fn collect(tree: &Tree) -> Vec<Link> {
 }
 
 /// Where `<meta http-equiv="refresh" content="0; url=…">` sends the reader.
-fn refresh_target(meta: &Element) -> Option<&str> {
+fn refresh(meta: &Element) -> Option<Link> {
     meta.attribute(local_name!("http-equiv"))
         .filter(|name| name.eq_ignore_ascii_case("refresh"))?;
-    let (_delay, target) = meta
-        .attribute(local_name!("content"))?
-        .split_once([';', ','])?;
-    let named = target
-        .split_once('=')
-        .filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
-    Some(
-        named
-            .map_or(target, |(_, url)| url)
-            .trim()
-            .trim_matches(['"', '\'']),
-    )
+    Link::from_refresh(meta.attribute(local_name!("content"))?)
 }
 
 #[derive(Default)]
@@ -49,14 +59,16 @@ struct Collector {
     links: Vec<Link>,
     /// The link that text now belongs to.
     open: Option<usize>,
+    /// How many `<noscript>`s are open. A refresh in one is no redirect for most readers.
+    noscripts: usize,
 }
 
 impl Visitor<'_> for Collector {
     fn enter(&mut self, element: &Element) -> bool {
+        self.noscripts += usize::from(is_tag!(element.tag(), "noscript"));
         let href = match *element.tag() {
             local_name!("a") | local_name!("area") => element.attribute(local_name!("href")),
             local_name!("frame") | local_name!("iframe") => element.attribute(local_name!("src")),
-            local_name!("meta") => refresh_target(element),
             _ => None,
         };
         if let Some(href) = href {
@@ -71,7 +83,13 @@ impl Visitor<'_> for Collector {
                 href: href.trim().to_owned(),
                 text: String::new(),
                 nofollow,
+                refresh: None,
             });
+        } else if is_tag!(element.tag(), "meta") {
+            self.links.extend(refresh(element).map(|link| Link {
+                refresh: link.refresh.filter(|_| self.noscripts == 0),
+                ..link
+            }));
         } else if let Some(alt) = element.attribute(local_name!("alt")) {
             self.text(alt);
         }
@@ -79,6 +97,7 @@ impl Visitor<'_> for Collector {
     }
 
     fn leave(&mut self, element: &Element) {
+        self.noscripts -= usize::from(is_tag!(element.tag(), "noscript"));
         if is_tag!(element.tag(), "a") {
             self.open = None;
         }

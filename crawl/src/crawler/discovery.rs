@@ -15,7 +15,9 @@ use crate::store::{Entry, State, Store, TopicId, TopicRow, UNREACHED};
 use crate::topic::scope::Scope;
 
 /// Redirects, or sitemaps within sitemaps, in a row.
-const MAX_HOPS: u32 = 10;
+pub(super) const MAX_HOPS: u32 = 10;
+/// How often a URL that redirects is asked again with the cookies that came since.
+const MAX_REVISITS: u32 = 2;
 /// After this many pages of one shape, none of them on topic, their links to each other are let go.
 const MAX_BARREN_PAGES: u32 = 100;
 /// A run queues at most this many links, and more for each page that it may fetch.
@@ -26,17 +28,6 @@ const ROOM_PER_PAGE: u64 = 100;
 const SEED_PRIORITY: f64 = 100.0;
 const OVERDUE_PRIORITY: f64 = 50.0;
 const UNLINKED_PRIORITY: f64 = -1.0;
-
-/// Where a chain of redirects ends.
-#[derive(PartialEq)]
-pub(super) enum Destination {
-    /// At a page that answered, or outside the crawl.
-    Settled,
-    /// At a page that has not answered.
-    Unknown,
-    /// Nowhere: it loops or is too long.
-    Endless,
-}
 
 pub(super) struct Discovery<'a> {
     store: &'a Store,
@@ -182,53 +173,17 @@ impl<'a> Discovery<'a> {
         Ok(entry.echo && count(State::Filtered)? == MAX_BARREN_PAGES && count(State::Kept)? == 0)
     }
 
-    /// Follows this round's redirects from `url`.
-    pub fn destination(&self, url: &Url) -> Result<Destination> {
-        let mut url = url.clone();
-        for _ in 0..=MAX_HOPS {
-            match self.store.entry(self.topic, &url)? {
-                Some(Entry {
-                    state: State::Moved | State::Redirected,
-                    hops,
-                    ..
-                }) if hops >= MAX_HOPS => break,
-                Some(Entry {
-                    state: State::Moved | State::Redirected,
-                    ..
-                }) => {}
-                Some(Entry {
-                    state: State::Queued | State::Failed | State::Skipped,
-                    ..
-                }) => return Ok(Destination::Unknown),
-                _ => return Ok(Destination::Settled),
-            }
-            let Some((target, _)) = self.store.links(self.topic, &url)?.targets.pop() else {
-                return Ok(Destination::Settled);
-            };
-            url = target;
+    /// Queues a URL again if it has only redirected: many sites do until their cookie is set.
+    pub fn ask_again(&mut self, url: &Url) -> Result<()> {
+        if let Some(mut entry) = self.store.entry(self.topic, url)?
+            && matches!(entry.state, State::Moved | State::Redirected)
+            && entry.attempts < MAX_REVISITS
+        {
+            (entry.state, entry.attempts) = (State::Queued, entry.attempts + 1);
+            self.store.put_entry(self.topic, &entry)?;
+            self.queued
+                .push((urls::host(url).to_owned(), entry.priority));
         }
-        Ok(Destination::Endless)
-    }
-
-    /// Why an entry that answered leads nowhere, if its topic's owner would want to know.
-    pub fn dead_end(&self, entry: &Entry) -> Result<Option<String>> {
-        let redirects = matches!(entry.state, State::Moved | State::Redirected);
-        if redirects && self.destination(&entry.url)? == Destination::Endless {
-            return Ok(Some(format!(
-                "a redirect loop, or more than {MAX_HOPS} redirects"
-            )));
-        } else if entry.depth > 0 || !redirects && entry.state != State::Filtered {
-            return Ok(None);
-        }
-        let links = self.store.links(self.topic, &entry.url)?;
-        let stays_in = links.kind == LinkKind::Anchor
-            || links
-                .targets
-                .iter()
-                .any(|(url, _)| self.scope.contains(url));
-        let outside = links.targets.first().filter(|_| !stays_in);
-        Ok(outside.map(|(url, _)| {
-            format!("leads only out of the topic's scope, to {url}; widen it with --scope")
-        }))
+        Ok(())
     }
 }

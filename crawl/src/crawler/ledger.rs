@@ -2,26 +2,24 @@
 
 use url::Url;
 
-use super::discovery::{Destination, Discovery};
+use super::discovery::Discovery;
 use super::outage;
+use super::redirects::Redirects;
 use super::warc::WarcWriter;
-use super::worker::{Answer, Reply};
+use super::worker::{Answer, Redirect, Reply};
 use crate::directory::TopicDirectory;
 use crate::error::Result;
-use crate::net::content::{Article, Content, LinkKind, Links};
+use crate::net::content::{Article, Content};
 use crate::net::http::{Response, Validators};
 use crate::net::urls;
 use crate::store::{Entry, Stage, State, Store, TopicRow};
 use crate::topic::keywords::Matcher;
 use crate::{Round, time};
 
-pub(super) enum Verdict {
+pub(super) enum Disposition {
     Read(Box<Response>, Content),
     NotModified,
-    Redirect {
-        target: Url,
-        permanent: bool,
-    },
+    Redirect(Redirect),
     NotFound(String),
     Failed(String),
     /// By robots.txt.
@@ -29,24 +27,21 @@ pub(super) enum Verdict {
     Skipped,
 }
 
-impl Verdict {
-    pub fn of(url: &Url, sent: &Validators, reply: Reply) -> Self {
-        let Answer { response, content } = match reply {
+impl Disposition {
+    pub fn of(sent: &Validators, reply: Reply) -> Self {
+        let Answer {
+            response,
+            content,
+            redirect,
+        } = match reply {
             Ok(answer) => answer,
             Err(failure) => return Self::Failed(failure.message),
         };
-        match (response.status.as_u16(), content, response.location(url)) {
+        match (response.status.as_u16(), content, redirect) {
+            (.., Some(redirect)) => Self::Redirect(redirect),
             (_, Some(Ok(content)), _) => Self::Read(Box::new(response), content),
             (_, Some(Err(problem)), _) => Self::Failed(problem),
             (304, ..) if *sent != Validators::default() => Self::NotModified,
-            (301 | 308, _, Some(target)) => Self::Redirect {
-                target,
-                permanent: true,
-            },
-            (302 | 303 | 307, _, Some(target)) => Self::Redirect {
-                target,
-                permanent: false,
-            },
             (404 | 410, ..) => Self::NotFound(format!("HTTP {}", response.status)),
             _ => Self::Failed(format!("HTTP {}", response.status)),
         }
@@ -58,6 +53,7 @@ pub(super) struct Ledger<'a> {
     /// As it was when the crawl began, but for `round`, which is kept up to date.
     pub topic: TopicRow,
     pub discovery: Discovery<'a>,
+    redirects: Redirects<'a>,
     warc: WarcWriter,
 }
 
@@ -70,6 +66,7 @@ impl<'a> Ledger<'a> {
         let mut ledger = Self {
             store,
             discovery: Discovery::new(store, &topic)?,
+            redirects: Redirects::new(store, &topic)?,
             topic,
             warc,
         };
@@ -148,16 +145,21 @@ impl<'a> Ledger<'a> {
         store.clear_answers(topic)
     }
 
+    /// Whether the kept pages as they stand are fit to be indexed before the crawl has ended.
+    pub fn is_free_of_outages(&self) -> Result<bool> {
+        let answers = self.store.answers_in_doubt(self.topic.id)?;
+        let mut hosts = answers.chunk_by(|a, b| urls::host(&a.url) == urls::host(&b.url));
+        Ok(hosts.all(|answers| outage::stand_ins(answers).is_empty()))
+    }
+
     /// Ends the crawl.
     pub fn close(mut self) -> Result<()> {
         let (store, topic) = (self.store, self.topic.id);
         store.write(|| {
             self.undo_outages()?;
             // Only now is it known whether a move led anywhere: a broken redirect is an outage.
-            for url in store.moved_articles(topic)? {
-                if self.discovery.destination(&url)? == Destination::Settled {
-                    self.drop_article(&url)?;
-                }
+            for url in self.redirects.departed_articles()? {
+                self.drop_article(&url)?;
             }
             self.topic.round.limit_reached = !store.queued_hosts(topic)?.is_empty();
             self.save_round()?;
@@ -181,21 +183,30 @@ impl<'a> Ledger<'a> {
         Ok(entry.attempts)
     }
 
-    pub fn record(&mut self, url: &Url, verdict: Verdict) -> Result<()> {
+    pub fn record(&mut self, url: &Url, disposition: Disposition) -> Result<()> {
         let store = self.store;
         store.write(|| {
-            self.topic.round.fetched +=
-                u64::from(!matches!(verdict, Verdict::Blocked | Verdict::Skipped));
-            let state = self.apply(url, verdict)?;
-            self.topic.round.kept += u64::from(state == State::Kept);
-            self.topic.round.filtered += u64::from(state == State::Filtered);
+            let is_fetched = !matches!(disposition, Disposition::Blocked | Disposition::Skipped);
+            let revisit = match &disposition {
+                Disposition::Redirect(redirect) if redirect.has_session => {
+                    Some(redirect.target.clone())
+                }
+                _ => None,
+            };
+            let state = self.apply(url, disposition)?;
+            if is_fetched {
+                self.topic.round.count_fetch(state);
+            }
             // Read again, since a shorter path to it may have turned up while it was being fetched.
             let entry = Entry {
                 state,
                 ..store.known_entry(self.topic.id, url)?
             };
             store.put_entry(self.topic.id, &entry)?;
-            if let Some(problem) = self.discovery.dead_end(&entry)? {
+            if let Some(target) = revisit {
+                self.discovery.ask_again(&target)?;
+            }
+            if let Some(problem) = self.redirects.dead_end(&entry, &self.discovery.scope)? {
                 self.topic.round.add_error(url, problem);
             }
             self.discovery.follow_links(entry)?;
@@ -203,11 +214,11 @@ impl<'a> Ledger<'a> {
         })
     }
 
-    fn apply(&mut self, url: &Url, verdict: Verdict) -> Result<State> {
+    fn apply(&mut self, url: &Url, disposition: Disposition) -> Result<State> {
         let (store, topic) = (self.store, self.topic.id);
-        match verdict {
-            Verdict::Read(response, content) => self.read(url, &response, content),
-            Verdict::NotModified => {
+        match disposition {
+            Disposition::Read(response, content) => self.read(url, &response, content),
+            Disposition::NotModified => {
                 store.mark_checked(topic, url)?;
                 let is_kept = store.article(topic, url)?.is_some();
                 store.put_answer(topic, url, None, is_kept, None)?;
@@ -217,43 +228,24 @@ impl<'a> Ledger<'a> {
                     State::Filtered
                 })
             }
-            Verdict::Redirect { target, permanent } => {
-                let targets = urls::may_be_page(&target)
-                    .then_some((target, 0.0))
-                    .into_iter()
-                    .collect();
-                store.put_page(
-                    topic,
-                    url,
-                    &Validators::default(),
-                    &Links {
-                        kind: LinkKind::Redirect,
-                        targets,
-                    },
-                )?;
-                Ok(if permanent {
-                    State::Moved
-                } else {
-                    State::Redirected
-                })
-            }
-            Verdict::NotFound(status) => {
+            Disposition::Redirect(redirect) => self.redirects.record(url, redirect),
+            Disposition::NotFound(status) => {
                 if !self.drop_article(url)? {
                     self.topic.round.add_error(url, status);
                 }
                 store.delete_page(topic, url).map(|()| State::Gone)
             }
-            Verdict::Blocked => {
+            Disposition::Blocked => {
                 self.topic.round.blocked += 1;
                 self.drop_article(url)?;
                 store.delete_page(topic, url).map(|()| State::Gone)
             }
-            Verdict::Failed(problem) => {
+            Disposition::Failed(problem) => {
                 self.topic.round.add_error(url, problem);
                 // Or it would be first in line for a check in every round.
                 store.mark_checked(topic, url).map(|()| State::Failed)
             }
-            Verdict::Skipped => {
+            Disposition::Skipped => {
                 self.topic.round.skipped += 1;
                 Ok(State::Skipped)
             }
@@ -277,7 +269,7 @@ impl<'a> Ledger<'a> {
         if let Some(doubt) = doubt {
             self.topic.round.held += 1;
             let problem = format!("the answer {doubt}; the page stays as it was");
-            return self.apply(url, Verdict::Failed(problem));
+            return self.apply(url, Disposition::Failed(problem));
         }
         store.put_answer(
             topic,

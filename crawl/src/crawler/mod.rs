@@ -5,8 +5,10 @@
 //! `discovery` queues the page's links.
 
 mod discovery;
+mod host;
 mod ledger;
 mod outage;
+mod redirects;
 mod scheduler;
 mod warc;
 mod worker;
@@ -15,6 +17,7 @@ use zici_base::Cancel;
 
 use crate::directory::TopicDirectory;
 use crate::error::Result;
+use crate::rank::indexer;
 use crate::run::Observer;
 use crate::store::{Store, TopicRow};
 
@@ -35,5 +38,6 @@ pub(crate) fn crawl(
 ) -> Result<Ending> {
     // In one transaction, so that a change to the topic is either used here or noticed later.
     let ledger = store.write(|| ledger::Ledger::open(store, current()?, directory))?;
-    scheduler::Scheduler::new(store, ledger)?.run(cancel, observer)
+    let index = || indexer::refresh(store, current, directory);
+    scheduler::Scheduler::new(store, ledger)?.run(cancel, observer, &index)
 }

@@ -3,14 +3,15 @@
 //! A host has one request in flight at a time. Every request waits for its host's turn, those for
 //! robots.txt and those that follow a redirect included.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use url::Url;
 use zici_base::Cancel;
 
 use super::Ending;
-use super::ledger::{Ledger, Verdict};
+use super::host::{Host, MAX_WAIT};
+use super::ledger::{Disposition, Ledger};
 use super::worker::{Reply, Request, RobotsRequest, Workers};
 use crate::error::Result;
 use crate::net::robots::{self, Robots};
@@ -21,44 +22,10 @@ use crate::store::{Entry, Store};
 const MAX_IN_FLIGHT: u64 = 16;
 const TICK: Duration = Duration::from_millis(200);
 const MAX_ATTEMPTS: u32 = 3;
-/// After this many unanswered or refused requests in a row, a host is left until the next round…
+/// After this many unanswered or refused requests in a row, a host is left until the next round.
 const MAX_FAILURES: u32 = 10;
-/// …as is one that asks for a longer wait than this or the topic's own delay.
-const MAX_WAIT: Duration = Duration::from_secs(120);
 /// RFC 9309, 2.4.
 const ROBOTS_LIFETIME: Duration = Duration::from_secs(24 * 3600);
-
-#[derive(Default)]
-struct Host {
-    /// At least the priority of its best queued URL; `None` if it has none.
-    promise: Option<f64>,
-    robots_requests: VecDeque<RobotsRequest>,
-    awaits_robots: bool,
-    in_flight: bool,
-    not_before: Option<Instant>,
-    crawl_delay: Duration,
-    failures: u32,
-    given_up: bool,
-}
-
-impl Host {
-    /// How much it wants its next turn, unless it has no use for one.
-    fn urgency(&self) -> Option<f64> {
-        if self.in_flight {
-            None
-        } else if self.robots_requests.is_empty() {
-            self.promise.filter(|_| !self.awaits_robots)
-        } else {
-            Some(f64::INFINITY)
-        }
-    }
-
-    fn wait(&self, now: Instant) -> Duration {
-        self.not_before.map_or(Duration::ZERO, |moment| {
-            moment.saturating_duration_since(now)
-        })
-    }
-}
 
 pub(super) struct Scheduler<'a> {
     store: &'a Store,
@@ -67,6 +34,7 @@ pub(super) struct Scheduler<'a> {
     hosts: HashMap<String, Host>,
     /// By the URL of each robots.txt: when it was read, and its rules unless it was unreachable.
     rules: HashMap<Url, (Instant, Option<Robots>)>,
+    started: Instant,
 }
 
 impl<'a> Scheduler<'a> {
@@ -89,25 +57,44 @@ impl<'a> Scheduler<'a> {
                 .map(host)
                 .collect(),
             rules: HashMap::new(),
+            started: Instant::now(),
             ledger,
         })
     }
 
-    pub fn run(mut self, cancel: &Cancel, observer: Observer) -> Result<Ending> {
+    /// `index` is called before a long wait, so that a slow host keeps nothing from being found.
+    pub fn run(
+        mut self,
+        cancel: &Cancel,
+        observer: Observer,
+        index: &dyn Fn() -> Result<()>,
+    ) -> Result<Ending> {
+        let mut has_news = false;
         loop {
             observer(&self.ledger.topic.round);
             if cancel.is_cancelled() {
                 return Ok(Ending::Cancelled);
-            } else if self.store.revision(self.ledger.topic.id)? != self.ledger.topic.revision {
+            } else if self.store.revision(self.ledger.topic.id)? != self.ledger.topic.revision
+                || !self.store.is_current()
+            {
                 return Ok(Ending::Redefined);
             }
             let patience = match self.next_host() {
                 Some((name, Duration::ZERO)) => self.serve(&name).map(|()| Duration::ZERO)?,
+                Some((_, wait)) if wait > MAX_WAIT && has_news && self.workers.in_flight == 0 => {
+                    has_news = false;
+                    if self.ledger.is_free_of_outages()? {
+                        index()?;
+                        self.ledger.topic.round.indexed = true;
+                    }
+                    TICK
+                }
                 Some((_, wait)) => wait.min(TICK),
                 None if self.workers.in_flight > 0 => TICK,
                 None => return self.ledger.close().map(|()| Ending::Finished),
             };
             if let Some((request, reply)) = self.workers.receive(patience) {
+                has_news |= matches!(request, Request::Page(..));
                 self.receive(request, reply)?;
             }
             for (name, priority) in self.ledger.discovery.queued.drain(..) {
@@ -149,14 +136,23 @@ impl<'a> Scheduler<'a> {
             self.host(name).robots_requests.pop_front();
             return Ok(());
         }
-        let entry = self.store.best_entry(self.ledger.topic.id, name)?;
+        let topic = &self.ledger.topic;
+        let host = self.hosts.entry(name.to_owned()).or_default();
+        host.given_up |= host.has_had_its_share(&topic.settings, self.started.elapsed());
+        let mut entry = None;
+        if host.is_due_for_news(&topic.settings) {
+            entry = self.store.best_unkept_entry(topic.id, name)?;
+        }
+        if entry.is_none() {
+            entry = self.store.best_entry(topic.id, name)?;
+        }
         self.host(name).promise = entry.as_ref().map(|entry| entry.priority);
         entry.map_or(Ok(()), |entry| self.serve_page(name, &entry))
     }
 
     fn serve_page(&mut self, name: &str, entry: &Entry) -> Result<()> {
         if self.host(name).given_up || self.ledger.discovery.looks_endless(entry)? {
-            return self.ledger.record(&entry.url, Verdict::Skipped);
+            return self.ledger.record(&entry.url, Disposition::Skipped);
         }
         let url = robots::location(&entry.url);
         match self
@@ -175,9 +171,9 @@ impl<'a> Scheduler<'a> {
                 });
                 Ok(())
             }
-            Some((_, None)) => self.ledger.record(&entry.url, Verdict::Skipped),
+            Some((_, None)) => self.ledger.record(&entry.url, Disposition::Skipped),
             Some((_, Some(rules))) if !rules.allows(&entry.url) => {
-                self.ledger.record(&entry.url, Verdict::Blocked)
+                self.ledger.record(&entry.url, Disposition::Blocked)
             }
             Some(_) => {
                 let validators = self.store.validators(self.ledger.topic.id, &entry.url)?;
@@ -190,28 +186,22 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn delay(&mut self, name: &str) -> Duration {
-        self.ledger
-            .topic
-            .settings
-            .delay
-            .max(self.host(name).crawl_delay)
-    }
-
     /// Sends the request if it is its host's turn.
     fn try_send(&mut self, request: Request) -> Result<bool> {
         let name = urls::host(request.url());
-        let wait = self.store.take_turn(name, self.delay(name))?;
+        let settings = &self.ledger.topic.settings;
+        let host = self.hosts.entry(name.to_owned()).or_default();
+        let wait = self.store.take_turn(name, host.delay(settings))?;
         if wait.is_zero() {
-            self.host(name).in_flight = true;
+            (host.in_flight, host.turns) = (true, host.turns + 1);
             self.workers.send(request);
-        } else if wait > MAX_WAIT.max(self.ledger.topic.settings.delay) {
+        } else if wait > host.patience(settings) {
             self.give_up(
                 request.url(),
                 &format!("asks for a wait of {} s", wait.as_secs()),
             )?;
         } else {
-            self.host(name).not_before = Some(Instant::now() + wait);
+            host.not_before = Some(Instant::now() + wait);
         }
         Ok(wait.is_zero())
     }
@@ -245,7 +235,7 @@ impl<'a> Scheduler<'a> {
         let failures = host.failures;
 
         // The pause is stored before the page, so that no kill can lose it.
-        let delay = self.delay(name);
+        let delay = self.hosts[name].delay(&self.ledger.topic.settings);
         let backoff = if overloaded {
             delay.saturating_mul(1 << failures.min(3))
         } else {
@@ -257,7 +247,7 @@ impl<'a> Scheduler<'a> {
             Request::Page(..) if may_retry && self.ledger.count_attempt(&url)? < MAX_ATTEMPTS => {}
             Request::Page(_, validators) => self
                 .ledger
-                .record(&url, Verdict::of(&url, &validators, reply))?,
+                .record(&url, Disposition::of(&validators, reply))?,
             Request::Robots(mut request) if may_retry && request.attempts + 1 < MAX_ATTEMPTS => {
                 request.attempts += 1;
                 self.host(name).robots_requests.push_back(request);
@@ -292,7 +282,10 @@ impl<'a> Scheduler<'a> {
                 let name = urls::host(&request.rules_of);
                 let host = self.host(name);
                 host.crawl_delay = host.crawl_delay.max(rules.crawl_delay());
-                self.store.pause_host(name, rules.crawl_delay())?;
+                // Were a long delay to start here, every round could be spent on robots.txt.
+                if rules.crawl_delay() <= MAX_WAIT {
+                    self.store.pause_host(name, rules.crawl_delay())?;
+                }
             }
             Err(problem) => {
                 self.ledger.report(

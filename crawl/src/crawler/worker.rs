@@ -43,13 +43,22 @@ pub(super) struct Answer {
     pub response: Response,
     /// What a page holds, if the response is a success.
     pub content: Option<Result<Content, String>>,
+    pub redirect: Option<Redirect>,
+}
+
+pub(super) struct Redirect {
+    pub target: Url,
+    /// Never for a refresh, which is also how challenge pages send visitors on.
+    pub is_permanent: bool,
+    /// Whether the target would now be asked with a cookie or a session id.
+    pub has_session: bool,
 }
 
 pub(super) type Reply = Result<Answer, NoAnswer>;
 
 /// Dropping it abandons the requests in flight, which end by their timeout.
 pub(super) struct Workers {
-    client: Client,
+    client: Arc<Client>,
     keywords: Arc<Matcher>,
     sender: Sender<(Request, Reply)>,
     replies: Receiver<(Request, Reply)>,
@@ -60,7 +69,11 @@ impl Workers {
     pub fn new(settings: &Settings) -> Result<Self> {
         let (sender, replies) = mpsc::channel();
         Ok(Self {
-            client: Client::new(settings.seed_urls()?, settings.timeout),
+            client: Arc::new(Client::new(
+                settings.seed_urls()?,
+                settings.timeout,
+                settings.parsed_proxy()?,
+            )),
             keywords: Arc::new(Matcher::new(&settings.keywords)),
             sender,
             replies,
@@ -70,7 +83,7 @@ impl Workers {
 
     pub fn send(&mut self, request: Request) {
         let (client, keywords, sender) = (
-            self.client.clone(),
+            Arc::clone(&self.client),
             Arc::clone(&self.keywords),
             self.sender.clone(),
         );
@@ -105,13 +118,30 @@ fn fetch(client: &Client, request: &Request, keywords: &Matcher) -> Reply {
                 .status
                 .is_success()
                 .then(|| content::read(url, &response, keywords));
-            Ok(Answer { response, content })
+            let status = response.status.as_u16();
+            let target = match &content {
+                Some(Ok(content)) => content.refresh.clone(),
+                _ => response
+                    .location(url)
+                    .filter(|_| matches!(status, 301..=303 | 307 | 308)),
+            };
+            let redirect = target.map(|target| Redirect {
+                is_permanent: matches!(status, 301 | 308),
+                has_session: client.is_known_at(&target),
+                target,
+            });
+            Ok(Answer {
+                response,
+                content,
+                redirect,
+            })
         }
         Request::Robots(RobotsRequest { url, .. }) => {
             let response = client.get(url, &Validators::default(), |_| robots::MAX_BYTES)?;
             Ok(Answer {
                 response,
                 content: None,
+                redirect: None,
             })
         }
     }

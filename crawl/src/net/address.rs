@@ -1,6 +1,7 @@
 //! Keeps a link on a public page from steering the crawler into a private network.
 //!
 //! The rule is applied where names are resolved, so the address checked is the address connected to.
+//! A proxy resolves names itself, so behind one only what a URL itself says can be checked.
 
 use std::net::{IpAddr, Ipv4Addr};
 use std::sync::{LazyLock, OnceLock};
@@ -10,7 +11,7 @@ use ureq::config::Config;
 use ureq::http::Uri;
 use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
 use ureq::unversioned::transport::NextTimeout;
-use url::Url;
+use url::{Host, Url};
 
 /// Ranges that IANA's special-purpose registries do not list as globally reachable, and multicast.
 static PRIVATE_NETWORKS: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
@@ -51,6 +52,28 @@ fn allows(address: IpAddr, seeds: impl FnOnce() -> Vec<IpAddr>) -> bool {
             .into_iter()
             .any(|seed| private_network(seed) == Some(network))
     })
+}
+
+/// The address that a URL names with no look-up. RFC 6761 reserves `localhost` for loopback.
+fn written_address(url: &Url) -> Option<IpAddr> {
+    match url.host()? {
+        Host::Ipv4(address) => Some(address.into()),
+        Host::Ipv6(address) => Some(address.into()),
+        Host::Domain(name) => {
+            (name.rsplit('.').next() == Some("localhost")).then_some(Ipv4Addr::LOCALHOST.into())
+        }
+    }
+}
+
+/// The rule for a request that a proxy will make.
+pub(super) fn check_written(url: &Url, seeds: &[Url]) -> Result<(), ureq::Error> {
+    let seeds = || seeds.iter().filter_map(written_address).collect();
+    match written_address(url) {
+        Some(address) if !allows(address, seeds) => {
+            Err(ureq::Error::Other(Box::new(PrivateAddress)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A resolver that gives only allowed addresses.

@@ -1,15 +1,13 @@
 //! From a response's bytes to its main text and its links.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize};
 use url::Url;
-use zici_corpora::{HtmlMode, Page, decode, parse_page};
+use zici_corpora::{HtmlMode, Link, Page, decode, parse_page};
 
-use super::http::{PRODUCT, Response};
+use super::http::{PRODUCT, Response, UNDECODED};
 use super::{listing, urls};
 use crate::time::Moment;
 use crate::topic::keywords::Matcher;
@@ -18,6 +16,10 @@ const MAX_PAGE_BYTES: u64 = 10 << 20;
 /// The most that the sitemap protocol allows.
 const MAX_LISTING_BYTES: u64 = 50 << 20;
 const MAX_PAGE_LINKS: usize = 10_000;
+/// A page with more, or that stays for longer, is there to be read: its refresh is only a link.
+const MAX_STUB_CHARS: usize = 200;
+const MAX_STUB_LINKS: usize = 5;
+const MAX_STUB_SECONDS: u32 = 30;
 
 /// Where a URL leads. Stored, so that an unchanged or unreachable page still leads there.
 #[derive(Default, Serialize, Deserialize)]
@@ -25,6 +27,19 @@ pub(crate) struct Links {
     pub kind: LinkKind,
     /// Each target with the keyword score of the words that link to it.
     pub targets: Vec<(Url, f32)>,
+    /// For a redirect, whether the answer before it was the same one.
+    #[serde(default)]
+    pub is_repeated: bool,
+}
+
+impl Links {
+    pub fn new(kind: LinkKind, targets: Vec<(Url, f32)>) -> Self {
+        Self {
+            kind,
+            targets,
+            is_repeated: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +67,8 @@ pub(crate) struct Content {
     /// Whether it is on topic and lets itself be indexed.
     pub is_kept: bool,
     pub links: Links,
+    /// Where it leads, if all that it does is refresh to there.
+    pub refresh: Option<Url>,
 }
 
 /// How much of the body is worth reading, going by the headers.
@@ -71,15 +88,12 @@ pub(crate) fn read(url: &Url, response: &Response, keywords: &Matcher) -> Result
         return Ok(Content::default());
     } else if response.truncated {
         return Err(too_large(limit));
-    } else if response.body.is_empty() {
+    } else if response.body.is_empty() && response.header("refresh").is_none() {
         return Err("the response is empty".to_owned());
-    } else if let Some(coding) = response
-        .header("content-encoding")
-        .filter(|coding| is_compression(coding))
-    {
-        return Err(format!("compressed with {coding}, which was not asked for"));
+    } else if response.is_undecoded() {
+        return Err(UNDECODED.to_owned());
     }
-    let mut content = match read_listing(url, response, keywords)? {
+    let mut content = match read_listing(url, response, keywords) {
         Some(links) => Content {
             links,
             ..Content::default()
@@ -93,46 +107,21 @@ pub(crate) fn read(url: &Url, response: &Response, keywords: &Matcher) -> Result
     Ok(content)
 }
 
-/// Some servers put a charset in `Content-Encoding`, which browsers ignore.
-fn is_compression(coding: &str) -> bool {
-    ["br", "zstd", "deflate", "compress", "gzip", "x-gzip"]
-        .contains(&coding.to_ascii_lowercase().as_str())
-}
-
 fn too_large(limit: u64) -> String {
     format!("larger than the limit of {} MB", limit >> 20)
 }
 
 /// Lists are known by their content, as they are served under every media type.
-fn read_listing(
-    url: &Url,
-    response: &Response,
-    keywords: &Matcher,
-) -> Result<Option<Links>, String> {
-    let mut unzipped = Vec::new();
-    let mut bytes = &response.body;
-    if bytes.starts_with(b"\x1f\x8b") {
-        let mut reader = MultiGzDecoder::new(bytes.as_slice()).take(MAX_LISTING_BYTES + 1);
-        if reader
-            .read_to_end(&mut unzipped)
-            .map_err(|error| error.to_string())? as u64
-            > MAX_LISTING_BYTES
-        {
-            return Err(too_large(MAX_LISTING_BYTES));
-        }
-        bytes = &unzipped;
-    }
-    let text = decode(bytes, None).text;
-    let entries = listing::parse(&text).or_else(|| listing::parse_plain(&text));
-    Ok(entries.map(|entries| {
-        let links = entries
-            .iter()
-            .map(|entry| (entry.href.as_str(), entry.title.as_str()));
-        Links {
-            kind: LinkKind::Listing,
-            targets: targets(url, "UTF-8", links, keywords),
-        }
-    }))
+fn read_listing(url: &Url, response: &Response, keywords: &Matcher) -> Option<Links> {
+    let text = decode(&response.body, None).text;
+    let entries = listing::parse(&text, url).or_else(|| listing::parse_plain(&text))?;
+    let links = entries
+        .iter()
+        .map(|entry| (entry.href.as_str(), entry.title.as_str()));
+    Some(Links::new(
+        LinkKind::Listing,
+        targets(url, "UTF-8", links, keywords),
+    ))
 }
 
 fn read_page(url: &Url, response: &Response, keywords: &Matcher) -> Result<Content, String> {
@@ -151,11 +140,13 @@ fn read_page(url: &Url, response: &Response, keywords: &Matcher) -> Result<Conte
                 text,
                 ..Article::default()
             },
-            links: Links::default(),
+            ..Content::default()
         });
     }
-    let page = parse_page(&response.body, response.charset(), HtmlMode::MainText)
+    let mut page = parse_page(&response.body, response.charset(), HtmlMode::MainText)
         .map_err(|error| error.to_string())?;
+    page.links
+        .extend(response.header("refresh").and_then(Link::from_refresh));
     let base = page
         .base
         .as_deref()
@@ -174,18 +165,29 @@ fn read_page(url: &Url, response: &Response, keywords: &Matcher) -> Result<Conte
         keywords,
     );
     let is_kept = !page.noindex && is_on_topic(&page, keywords);
+    let refresh = stub_target(&page)
+        .and_then(|href| urls::resolve(base.as_ref().unwrap_or(url), href, page.encoding))
+        .filter(|target| target != url || response.header("set-cookie").is_some());
     Ok(Content {
         is_kept,
+        refresh,
         article: Article {
             title: page.title,
             text: page.text,
             ..Article::default()
         },
-        links: Links {
-            kind: LinkKind::Anchor,
-            targets,
-        },
+        links: Links::new(LinkKind::Anchor, targets),
     })
+}
+
+fn stub_target(page: &Page) -> Option<&str> {
+    let is_soon = |link: &&Link| {
+        link.refresh
+            .is_some_and(|seconds| seconds <= MAX_STUB_SECONDS)
+    };
+    let is_stub =
+        page.links.len() <= MAX_STUB_LINKS && page.text.chars().nth(MAX_STUB_CHARS).is_none();
+    Some(&page.links.iter().find(is_soon).filter(|_| is_stub)?.href)
 }
 
 /// The title does not count, as it may hold the site's name. Nor do the headlines on a front page,

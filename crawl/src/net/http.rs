@@ -1,24 +1,36 @@
 //! One request and its answer. Redirects are left to the caller, which checks every hop.
 
+use std::borrow::Cow;
 use std::io::Read;
-use std::sync::Arc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use ureq::Proxy;
 use ureq::http::{HeaderMap, StatusCode, Version};
-use ureq::tls::TlsConfig;
-use ureq::unversioned::transport::DefaultConnector;
+use ureq::unversioned::resolver::DefaultResolver;
 use url::Url;
+use zici_corpora::{Decompressed, decompress};
 
-use super::address::GuardedResolver;
-use super::urls;
+use super::address::{self, GuardedResolver};
+use super::connection::connector;
+use super::session::Session;
+use super::trust::Trust;
+use super::{head, urls};
 
 /// The name by which robots.txt and `X-Robots-Tag` address this crawler.
 pub(crate) const PRODUCT: &str = "zici";
 pub(crate) const USER_AGENT: &str =
     concat!("zici/", env!("CARGO_PKG_VERSION"), " (topical crawler)");
 
-#[derive(Clone)]
-pub(crate) struct Client(ureq::Agent);
+pub(crate) const UNDECODED: &str = "it is compressed in a way that cannot be read";
+
+/// Makes the requests of one round.
+pub(crate) struct Client {
+    agent: ureq::Agent,
+    seeds: Vec<Url>,
+    session: Mutex<Session>,
+    trust_remedy: String,
+}
 
 /// What lets a server answer "not modified".
 #[derive(Clone, Default, PartialEq)]
@@ -63,29 +75,49 @@ impl From<ureq::Error> for NoAnswer {
     }
 }
 
+/// A proxy as a user typed it. `host:port` alone means HTTP, as it does to curl.
+pub(crate) fn proxy(text: &str) -> Result<Proxy, &'static str> {
+    let proxy = Proxy::new(text.trim()).ok();
+    proxy
+        .filter(|proxy| proxy.protocol() == ureq::ProxyProtocol::Http)
+        .ok_or("write an HTTP proxy like http://proxy.example.com:3128")
+}
+
 impl Client {
-    pub fn new(seeds: Vec<Url>, timeout: Duration) -> Self {
-        // Deprecated for lacking post-quantum key exchange, which fetching public pages can spare.
-        #[allow(deprecated)]
-        let crypto = Arc::new(rustls::crypto::ring::default_provider());
+    pub fn new(seeds: Vec<Url>, timeout: Duration, proxy: Option<Proxy>) -> Self {
+        let trust = Trust::load();
+        let (connector, has_proxy) = (connector(proxy.as_ref()), proxy.is_some());
         let config = ureq::Agent::config_builder()
-            // A proxy from the environment would resolve names itself, past the address rule.
-            .proxy(None)
+            // Never one from the environment: a proxy weakens the address rule.
+            .proxy(proxy)
             .max_redirects(0)
+            .max_response_header_size(2 * head::MAX_BYTES)
             .http_status_as_error(false)
             .timeout_global(Some(timeout))
             .user_agent(USER_AGENT)
-            .tls_config(
-                TlsConfig::builder()
-                    .unversioned_rustls_crypto_provider(crypto)
-                    .build(),
-            )
+            .accept_encoding("gzip")
+            .tls_config(trust.config)
             .build();
-        Self(ureq::Agent::with_parts(
-            config,
-            DefaultConnector::default(),
-            GuardedResolver::new(seeds),
-        ))
+        Self {
+            agent: if has_proxy {
+                // Only the proxy's own name is resolved here, and its user has vouched for it.
+                ureq::Agent::with_parts(config, connector, DefaultResolver::default())
+            } else {
+                ureq::Agent::with_parts(config, connector, GuardedResolver::new(seeds.clone()))
+            },
+            seeds,
+            session: Mutex::default(),
+            trust_remedy: trust.remedy,
+        }
+    }
+
+    fn session(&self) -> MutexGuard<'_, Session> {
+        self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether a request for `url` would now carry a cookie or a session id.
+    pub fn is_known_at(&self, url: &Url) -> bool {
+        self.session().is_known_at(url)
     }
 
     /// `limit` sees the headers, and says how many bytes of the body to read.
@@ -95,16 +127,7 @@ impl Client {
         known: &Validators,
         limit: impl FnOnce(&Response) -> u64,
     ) -> Result<Response, NoAnswer> {
-        let mut request = self.0.get(url.as_str());
-        for (name, value) in [
-            ("If-None-Match", &known.etag),
-            ("If-Modified-Since", &known.last_modified),
-        ] {
-            if let Some(value) = value {
-                request = request.header(name, value);
-            }
-        }
-        let (head, body) = request.call()?.into_parts();
+        let (head, body) = self.call(url, known)?.into_parts();
         let mut response = Response {
             version: head.version,
             status: head.status,
@@ -112,23 +135,86 @@ impl Client {
             body: Vec::new(),
             truncated: false,
         };
+        self.session().learn(url, &response);
         let limit = limit(&response);
         if response.status.is_success() && limit > 0 {
-            // The limit is on what comes out of gzip, which can be a thousand times what went in.
-            let mut reader = body.into_reader().take(limit + 1);
-            reader
-                .read_to_end(&mut response.body)
-                .map_err(ureq::Error::from)?;
-            response.truncated = response.body.len() as u64 > limit;
-            response.body.truncate(limit as usize);
+            response.read_body(body.into_reader(), limit as usize)?;
         }
         Ok(response)
+    }
+
+    fn call(
+        &self,
+        url: &Url,
+        known: &Validators,
+    ) -> Result<ureq::http::Response<ureq::Body>, NoAnswer> {
+        if self.agent.config().proxy().is_some() {
+            address::check_written(url, &self.seeds)?;
+        }
+        let spelling = self.session().take_spelling(url);
+        let cookies = self.session().cookies(url);
+        let mut request = self.agent.get(spelling.as_str());
+        for (name, value) in [
+            ("If-None-Match", &known.etag),
+            ("If-Modified-Since", &known.last_modified),
+            ("Cookie", &cookies),
+        ] {
+            if let Some(value) = value {
+                request = request.header(name, value);
+            }
+        }
+        request.call().map_err(|error| {
+            let mut failure = NoAnswer::from(error);
+            if failure.message.contains("UnknownIssuer") {
+                failure.message = format!("{}; {}", failure.message, self.trust_remedy);
+            }
+            failure
+        })
     }
 }
 
 impl Response {
+    /// The limit holds for what comes out of gzip too, which can be a thousand times what went in.
+    fn read_body(&mut self, body: impl Read, limit: usize) -> Result<(), NoAnswer> {
+        let mut sent = Vec::new();
+        let read = body.take(limit as u64 + 1).read_to_end(&mut sent);
+        self.truncated = read.map_err(ureq::Error::from)? > limit;
+        sent.truncate(limit);
+        let codings = self.values("content-encoding").collect::<Vec<_>>();
+        self.body = match decompress(&sent, &codings.join(","), limit) {
+            Decompressed::Whole(Cow::Borrowed(_)) => sent,
+            Decompressed::Whole(Cow::Owned(body)) => body,
+            Decompressed::CutShort(start) if self.truncated => start,
+            Decompressed::CutShort(_) => {
+                return Err(NoAnswer {
+                    message: "its compressed body is damaged".to_owned(),
+                    broke: false,
+                });
+            }
+            Decompressed::TooLarge(start) => {
+                self.truncated = true;
+                start
+            }
+        };
+        Ok(())
+    }
+
+    fn values(&self, name: &str) -> impl DoubleEndedIterator<Item = &str> + use<'_> {
+        let values = self.headers.get_all(name).iter();
+        values.filter_map(|value| value.to_str().ok())
+    }
+
+    /// Of a repeated header the last counts, as with `Content-Type` in browsers.
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok().map(str::trim)
+        self.values(name).next_back()
+    }
+
+    /// Whether the body is said to be compressed, and is still no text.
+    pub fn is_undecoded(&self) -> bool {
+        let is_utf16 = matches!(self.body[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+        self.header("content-encoding").is_some()
+            && !is_utf16
+            && self.body.iter().filter(|&&byte| byte < b'\t').count() * 100 > self.body.len()
     }
 
     /// In lower case, without parameters; empty if the server gave none.
@@ -147,17 +233,16 @@ impl Response {
         Some(label.trim_matches([' ', '"', '\'']))
     }
 
-    /// Where a redirect leads. Servers put raw GBK in the header, and expect the same bytes back.
+    /// Where a redirect leads.
     pub fn location(&self, requested: &Url) -> Option<Url> {
-        let location = self
-            .headers
-            .get("location")
-            .filter(|_| self.status.is_redirection())?;
-        urls::resolve(
-            requested,
-            &urls::escape(location.as_bytes().trim_ascii()),
-            "UTF-8",
-        )
+        urls::normalize(self.location_as_written(requested)?)
+    }
+
+    /// Servers put raw GBK in the header, and expect the same bytes back.
+    pub(super) fn location_as_written(&self, requested: &Url) -> Option<Url> {
+        let location = self.headers.get("location");
+        let location = location.filter(|_| self.status.is_redirection())?;
+        requested.join(&urls::escape(location.as_bytes())).ok()
     }
 
     pub fn is_overload(&self) -> bool {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use texting_robots::Robot;
 use url::Url;
 
-use super::http::{PRODUCT, Response};
+use super::http::{PRODUCT, Response, UNDECODED};
 use super::urls;
 
 /// RFC 9309 asks that at least 500 KiB be parsed and five redirects followed.
@@ -29,6 +29,7 @@ impl Robots {
     /// unknown, and that nothing may be fetched.
     pub fn from_response(response: &Response) -> Result<Self, String> {
         match response.status.as_u16() {
+            200..=299 if response.is_undecoded() => Err(UNDECODED.to_owned()),
             200..=299 => {
                 let mut lines: Vec<&[u8]> =
                     response.body.split(|byte| b"\r\n".contains(byte)).collect();

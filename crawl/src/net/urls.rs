@@ -45,7 +45,7 @@ pub(crate) fn resolve(base: &Url, href: &str, encoding: &str) -> Option<Url> {
     normalize(options.parse(href).ok()?)
 }
 
-fn normalize(mut url: Url) -> Option<Url> {
+pub(super) fn normalize(mut url: Url) -> Option<Url> {
     if !matches!(url.scheme(), "http" | "https") {
         return None;
     }
@@ -56,16 +56,29 @@ fn normalize(mut url: Url) -> Option<Url> {
         let domain = domain.to_owned();
         url.set_host(Some(&domain)).ok()?;
     }
-    let session = url.path().to_ascii_lowercase().find(";jsessionid=");
-    let path = escape(&url.path().as_bytes()[..session.unwrap_or(url.path().len())]);
-    url.set_path(&path);
-    let parameters = url.query().unwrap_or_default().split('&');
+    url.set_path(&escape(without_session(url.path()).as_bytes()));
+    let query = without_session(url.query().unwrap_or_default());
+    let parameters = query.split('&');
     let parameters: Vec<&str> = parameters
         .filter(|pair| !pair.is_empty() && !is_tracker(pair))
         .collect();
     let query = escape(parameters.join("&").as_bytes());
     url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
     Some(url)
+}
+
+/// Java servers put `;jsessionid=…` after any segment, and careless ones after the query.
+fn without_session(text: &str) -> String {
+    let mut parts = text.split(';');
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if parameter_name(part).eq_ignore_ascii_case("jsessionid") {
+            kept += &part[part.find(['/', '&']).unwrap_or(part.len())..];
+        } else {
+            kept.extend([";", part]);
+        }
+    }
+    kept
 }
 
 fn is_tracker(parameter: &str) -> bool {
@@ -116,6 +129,13 @@ pub(crate) fn site(url: &Url) -> &str {
     }
 }
 
+/// Whether it is the root of its host, under any of the usual names.
+pub(crate) fn is_front_page(url: &Url) -> bool {
+    let name = url.path()[1..].to_ascii_lowercase();
+    let stem = name.split_once('.').map_or(&*name, |(stem, _)| stem);
+    url.query().is_none() && ["", "index", "default", "home"].contains(&stem)
+}
+
 /// False for media files, and for URLs that only a link generator would write.
 pub(crate) fn may_be_page(url: &Url) -> bool {
     let segments: Vec<&str> = url.path().split('/').skip(1).collect();
@@ -161,6 +181,7 @@ mod tests {
             "~a/电.html?id=1",
             "HTTP://user:word@Example.COM.:80/x/../news/%7ea/%e7%94%b5.html?id=1#top",
             " //example.com/news/./~a/电.html;jsessionid=7F?utm_source=x&id=1&&spm=a.b ",
+            "/news;JSESSIONID=7F.node1/~a/电.html?id=1;jsessionid=7F",
         ] {
             assert_eq!(
                 link(href, "UTF-8").unwrap(),

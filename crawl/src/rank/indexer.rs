@@ -8,10 +8,11 @@ use std::path::Path;
 
 use url::Url;
 use zici_base::{Date, Value};
-use zici_index::{Document, IndexWriter, WriteOptions};
+use zici_index::{Document, Index, IndexWriter, WriteOptions};
 
 use super::stories::Stories;
 use crate::Round;
+use crate::directory::TopicDirectory;
 use crate::error::Result;
 use crate::net::content::Article;
 use crate::net::secrets::Secrets;
@@ -22,8 +23,48 @@ use crate::topic::keywords::Matcher;
 /// A large site is read in equal parts of at most this many pages, to bound memory.
 const MAX_PART: usize = 5000;
 
+/// Builds the index if it is stale, lost or damaged. The caller holds the topic's lock.
+pub(crate) fn refresh(
+    store: &Store,
+    current: &dyn Fn() -> Result<TopicRow>,
+    directory: &TopicDirectory,
+) -> Result<()> {
+    let id = current()?.id;
+    if Index::open(directory.index()).is_err() {
+        store.note_change(id)?;
+        directory.remove_index()?;
+    }
+    let topic = current()?;
+    if topic.index_is_stale() {
+        rebuild(store, &topic, &directory.index())?;
+    }
+    Ok(())
+}
+
+/// An unfinished crawl stays as it is, to be resumed.
 pub(crate) fn rebuild(store: &Store, topic: &TopicRow, directory: &Path) -> Result<()> {
-    store.set_stage(topic.id, Stage::Indexing)?;
+    if topic.stage != Stage::Crawling {
+        store.set_stage(topic.id, Stage::Indexing)?;
+    }
+    // The index goes first: a kill between the two leaves it marked stale, and it is built again.
+    let signals = build(store, topic, directory)?;
+    store.write(|| {
+        store.replace_signals(topic.id, signals.into_iter())?;
+        let round = Round {
+            indexed: true,
+            ..topic.round.clone()
+        };
+        store.set_round(topic.id, &round)?;
+        store.end_indexing(topic.id, topic.changes)
+    })
+}
+
+/// Commits an index of the kept pages, and returns the signals of each. It only reads the store.
+pub(super) fn build(
+    store: &Store,
+    topic: &TopicRow,
+    directory: &Path,
+) -> Result<Vec<(String, Signals)>> {
     let mut writer = IndexWriter::create(
         directory,
         store.analyzer(topic.id)?.build()?,
@@ -68,21 +109,9 @@ pub(crate) fn rebuild(store: &Store, topic: &TopicRow, directory: &Path) -> Resu
         );
     }
     let signals = signals(&pages, &keywords, &stories.group(topic.settings.similarity));
-
-    // The index goes first: a kill between the two leaves it marked stale, and it is built again.
     writer.commit()?;
-    store.write(|| {
-        let ids = pages.iter().map(|url| secrets.public_url(url));
-        store.replace_signals(topic.id, ids.zip(signals))?;
-        store.set_round(
-            topic.id,
-            &Round {
-                indexed: true,
-                ..topic.round.clone()
-            },
-        )?;
-        store.end_indexing(topic.id, topic.changes)
-    })
+    let ids = pages.iter().map(|url| secrets.public_url(url));
+    Ok(ids.zip(signals).collect())
 }
 
 fn document<'a>(url: &'a Url, page: &'a Article, secrets: &Secrets) -> Document<'a> {

@@ -2,7 +2,8 @@
 
 mod differences;
 pub(crate) mod indexer;
-pub(crate) mod minhash;
+pub(crate) mod latest;
+mod minhash;
 pub(crate) mod score;
 pub(crate) mod searcher;
 pub(crate) mod shingles;

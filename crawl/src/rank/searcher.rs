@@ -1,15 +1,16 @@
 //! Searches a topic: the index's hits, reranked by the topic's terms and collapsed by story.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde::Serialize;
 use zici_index::{Hit, Index, Results, SearchOptions};
 
+use super::latest::{Latest, Snapshot};
 use super::score;
-use crate::error::{CrawlError, Result};
-use crate::store::{Signals, Store, TopicId};
+use crate::error::Result;
+use crate::store::{Signals, Store};
 use crate::{Home, Terms};
 
 /// What a topic search adds to the index's options.
@@ -41,6 +42,8 @@ pub struct TopicHit {
     pub also_on_sites: usize,
     /// How many pages carry it, this one included.
     pub copies: usize,
+    /// The ids of the others.
+    pub also_at: Vec<String>,
     /// The parts of the score, if the options ask for an explanation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ranking: Option<Ranking>,
@@ -58,18 +61,7 @@ pub struct Ranking {
 }
 
 /// Searches one topic from any number of threads. Each search sees the latest index and weights.
-pub struct TopicSearcher {
-    home: Home,
-    name: String,
-    latest: Mutex<(Store, Option<Arc<Snapshot>>)>,
-}
-
-struct Snapshot {
-    /// The topic, and how many of its changes the signals reflect.
-    version: (TopicId, u64),
-    index: Arc<Index>,
-    signals: HashMap<String, Signals>,
-}
+pub struct TopicSearcher(Mutex<Latest>);
 
 struct Candidate {
     hit: Hit,
@@ -85,16 +77,12 @@ impl Candidate {
 
 impl TopicSearcher {
     pub(crate) fn new(home: Home, store: Store, name: String) -> Self {
-        Self {
-            home,
-            name,
-            latest: Mutex::new((store, None)),
-        }
+        Self(Mutex::new(Latest::new(home, store, name)))
     }
 
     /// Ranks every matching page, so that paging and collapsing are exact.
     ///
-    /// Fails with [`CrawlError::NotIndexed`] until the topic's first round has ended.
+    /// Fails with [`NotIndexed`](crate::CrawlError::NotIndexed) until the topic's first round has ended.
     pub fn search(
         &self,
         query: &str,
@@ -137,6 +125,7 @@ impl TopicSearcher {
             };
             hit.score = candidate.score();
             TopicHit {
+                also_at: snapshot.copies_of(&hit.id),
                 hit,
                 also_on_sites: candidate
                     .signals
@@ -162,25 +151,8 @@ impl TopicSearcher {
     }
 
     fn snapshot(&self) -> Result<(Arc<Snapshot>, Terms)> {
-        let (store, cached) = &mut *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        store.read(|| {
-            let topic = store
-                .topic(&self.name)?
-                .ok_or_else(|| self.home.no_such_topic(&self.name))?;
-            if topic.indexed_changes == 0 {
-                return Err(CrawlError::NotIndexed(topic.name));
-            }
-            let version = (topic.id, topic.indexed_changes);
-            let snapshot = match cached.take().filter(|snapshot| snapshot.version == version) {
-                Some(snapshot) => snapshot,
-                None => Arc::new(Snapshot {
-                    version,
-                    index: Arc::new(Index::open(self.home.directory(topic.id).index())?),
-                    signals: store.signals(topic.id)?.into_iter().collect(),
-                }),
-            };
-            Ok((Arc::clone(cached.insert(snapshot)), topic.settings.weights))
-        })
+        let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        latest.snapshot()
     }
 }
 

@@ -109,6 +109,19 @@ impl Store {
         self.first(sql, params![topic, host], Entry::read)
     }
 
+    /// The best entry that is not a kept page.
+    pub fn best_unkept_entry(&self, topic: TopicId, host: &str) -> Result<Option<Entry>> {
+        let sql = "SELECT * FROM frontier WHERE topic = ?1 AND host = ?2 AND state = 'queued'
+                   AND NOT EXISTS (SELECT 1 FROM articles WHERE topic = ?1 AND url = frontier.url)
+                   ORDER BY priority DESC, rowid LIMIT 1";
+        self.first(sql, params![topic, host], Entry::read)
+    }
+
+    pub fn count_queued(&self, topic: TopicId) -> Result<u64> {
+        let sql = "SELECT count(*) FROM frontier WHERE topic = ? AND state = 'queued'";
+        self.one(sql, [topic], |row| row.get(0))
+    }
+
     /// Each host that has queued entries, with the priority of its best.
     pub fn queued_hosts(&self, topic: TopicId) -> Result<Vec<(String, f64)>> {
         let sql = "SELECT host, max(priority) FROM frontier WHERE topic = ? AND state = 'queued' GROUP BY host";
@@ -123,10 +136,10 @@ impl Store {
         })
     }
 
-    /// Kept pages that now redirect for good.
-    pub fn moved_articles(&self, topic: TopicId) -> Result<Vec<Url>> {
-        let sql = "SELECT url FROM frontier JOIN articles USING (topic, url) WHERE topic = ? AND state = 'moved'";
-        self.all(sql, [topic], |row| row.get(0))
+    /// The kept pages whose entries are in `state`.
+    pub fn articles_in(&self, topic: TopicId, state: State) -> Result<Vec<Url>> {
+        let sql = "SELECT url FROM frontier JOIN articles USING (topic, url) WHERE topic = ? AND state = ? ORDER BY host";
+        self.all(sql, params![topic, state], |row| row.get(0))
     }
 
     pub fn clear_frontier(&self, topic: TopicId) -> Result<()> {

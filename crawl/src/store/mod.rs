@@ -8,6 +8,7 @@ mod answers;
 mod aside;
 #[cfg(test)]
 mod compatibility;
+mod file;
 mod frontier;
 mod hosts;
 mod pages;
@@ -38,17 +39,23 @@ const APPLICATION_ID: i32 = i32::from_be_bytes(*b"zici");
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// One connection.
-pub(crate) struct Store(Connection);
+pub(crate) struct Store(Connection, file::Opened);
 
 impl Store {
     /// Creates the database if there is none, and migrates an older one.
     pub fn open(path: &Path) -> Result<Self> {
-        let store = Self(Connection::open(path)?);
+        let (connection, opened) = file::Opened::connect(path)?;
+        let store = Self(connection, opened);
         store.0.busy_timeout(BUSY_TIMEOUT)?;
         store.0.set_prepared_statement_cache_capacity(64);
         let unknown = || CrawlError::UnknownSchema(path.to_owned());
         match store.identity() {
             Ok(Some((APPLICATION_ID, SCHEMA_VERSION))) => {}
+            // It cannot be migrated, and this is all that reading it would miss.
+            Ok(Some((APPLICATION_ID, 1))) if store.0.is_readonly(rusqlite::MAIN_DB)? => {
+                let sql = "PRAGMA temp_store = MEMORY; CREATE TEMP TABLE articles_aside (topic, url, article)";
+                store.0.execute_batch(sql)?;
+            }
             Ok(None | Some((APPLICATION_ID, 1..SCHEMA_VERSION))) => {
                 directory::make_private(path)?;
                 store.migrate()?;
@@ -64,6 +71,11 @@ impl Store {
             .0
             .execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
         Ok(store)
+    }
+
+    /// False once the file has been removed or replaced, and must be opened again.
+    pub fn is_current(&self) -> bool {
+        self.1.is_current()
     }
 
     /// The application id and schema version, unless the database is empty.

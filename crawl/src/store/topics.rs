@@ -211,7 +211,7 @@ impl Store {
 
     /// `changes` is the count that the indexer read before it began.
     pub fn end_indexing(&self, topic: TopicId, changes: u64) -> Result<()> {
-        let sql = "UPDATE topics SET stage = 'idle', indexed_changes = ? WHERE id = ?";
+        let sql = "UPDATE topics SET stage = iif(stage = 'crawling', stage, 'idle'), indexed_changes = ? WHERE id = ?";
         self.execute(sql, params![changes, topic]).map(drop)
     }
 }

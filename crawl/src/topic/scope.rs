@@ -33,7 +33,7 @@ impl Scope {
                 "hosts" => scope
                     .hosts
                     .extend(seeds.iter().map(|seed| urls::host(seed).to_owned())),
-                _ => scope.add_place(entry).ok_or_else(|| {
+                _ => scope.add_domain_or_prefix(entry).ok_or_else(|| {
                     bad(format!(
                         "scope {entry:?} is not sites, hosts, any, a domain such as example.com \
                          or a URL prefix such as https://example.com/news/"
@@ -45,7 +45,7 @@ impl Scope {
         Ok(scope)
     }
 
-    fn add_place(&mut self, entry: &str) -> Option<()> {
+    fn add_domain_or_prefix(&mut self, entry: &str) -> Option<()> {
         if entry.contains("://") {
             self.prefixes
                 .push(urls::parse(entry).ok()?[Position::BeforeHost..].to_owned());

@@ -10,7 +10,7 @@ use url::Url;
 use super::keywords::{self, Keyword};
 use super::scope::Scope;
 use crate::error::{CrawlError, Result};
-use crate::net::urls;
+use crate::net::{http, urls};
 
 const HOUR: Duration = Duration::from_secs(3600);
 const MAX_NAME_CHARS: usize = 100;
@@ -40,6 +40,8 @@ pub struct Settings {
     /// The most time that one request may take.
     #[serde(with = "crate::time::seconds")]
     pub timeout: Duration,
+    /// An HTTP proxy for every request, as `http://[user:password@]host:port`.
+    pub proxy: Option<String>,
     /// The share of their text that two pages must have in common to carry the same story.
     pub similarity: f32,
     /// The weights of the ranking terms.
@@ -69,6 +71,7 @@ impl Default for Settings {
             every: 24 * HOUR,
             delay: Duration::from_secs(1),
             timeout: Duration::from_secs(20),
+            proxy: None,
             similarity: 0.88,
             weights: Terms {
                 keywords: 0.2,
@@ -90,6 +93,7 @@ impl Settings {
         self.seeds = self.seed_urls()?.into_iter().map(String::from).collect();
         keywords::check(&self.keywords)?;
         Scope::new(&self)?;
+        self.parsed_proxy()?;
         within("depth", self.depth, 0..=1000)?;
         within("the page limit", self.max_pages, 1..=1_000_000)?;
         within(
@@ -121,6 +125,14 @@ impl Settings {
         self.seeds.iter().map(parse).collect()
     }
 
+    pub(crate) fn parsed_proxy(&self) -> Result<Option<ureq::Proxy>> {
+        self.proxy
+            .as_deref()
+            .map(http::proxy)
+            .transpose()
+            .map_err(bad)
+    }
+
     /// Whether a round begun under `other` would fetch and keep the same pages.
     pub(crate) fn collects_like(&self, other: &Self) -> bool {
         self.seeds == other.seeds
@@ -128,6 +140,7 @@ impl Settings {
             && self.depth == other.depth
             && self.scope == other.scope
             && self.max_pages == other.max_pages
+            && self.proxy == other.proxy
     }
 }
 

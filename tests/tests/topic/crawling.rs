@@ -1,18 +1,9 @@
 //! What the crawler asks for, and what it leaves alone.
 
-use std::io::Write;
-
-use flate2::{Compression, write::GzEncoder};
 use zici_tests::Run;
 use zici_tests::site::{Reply, Site};
 
 use crate::support::*;
-
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
 
 #[test]
 fn robots_txt_that_is_refused_allows_all_and_one_that_fails_allows_nothing() {

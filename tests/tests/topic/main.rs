@@ -8,4 +8,6 @@ mod keeping;
 mod news_web;
 mod privacy;
 mod ranking;
+mod real_sites;
+mod recovery;
 mod support;

@@ -1,10 +1,12 @@
 //! A topic to drive, and pages to give it.
 
 use std::collections::BTreeSet;
+use std::io::Write;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
+use flate2::{Compression, write::GzEncoder};
 use serde_json::Value;
 use zici_tests::site::{Reply, Site, Visit};
 use zici_tests::{Run, Sandbox};
@@ -158,6 +160,12 @@ pub fn assert_spaced(log: &[Visit], milliseconds: u64) {
             "{pair:?}"
         );
     }
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 pub fn ids(hits: &[Value]) -> Vec<String> {

@@ -49,6 +49,9 @@ pub struct Args {
     /// The most that one request may take [default: 20s]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     timeout: Option<Duration>,
+    /// Fetch through this HTTP proxy, which must then keep links out of private networks; `none` for none
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
     /// How alike two pages must be to count as one story, from 0.2 to 1 [default: 0.88]
     #[arg(long, value_name = "SHARE", help_heading = "Ranking")]
     similarity: Option<f32>,
@@ -66,7 +69,7 @@ pub struct Args {
 }
 
 /// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, &'static str> {
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
     let parsed = match text.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
         // In lower case, or 30M would be thirty months.
@@ -135,6 +138,8 @@ impl Args {
         set(&mut settings.every, self.every);
         set(&mut settings.delay, self.delay);
         set(&mut settings.timeout, self.timeout);
+        let proxy = |url: String| (!["", "none"].contains(&&*url)).then_some(url);
+        set(&mut settings.proxy, self.proxy.clone().map(proxy));
         set(&mut settings.similarity, self.similarity);
         set(&mut settings.weights.keywords, self.keyword_weight);
         set(&mut settings.weights.repeat, self.repeat_weight);

@@ -9,6 +9,8 @@ use std::io::Write;
 use indicatif::ProgressBar;
 use zici_crawl::Home;
 
+pub use add::duration;
+
 use super::Outcome;
 use crate::home::HomeArgs;
 use crate::output::{self, Stdout, printable};
@@ -112,8 +114,14 @@ fn run_round(home: &Home, name: &str) -> anyhow::Result<()> {
             .iter()
             .any(|proxy| name.eq_ignore_ascii_case(proxy))
     };
-    if round.fetched == 0 && env::vars_os().any(|(name, _)| name.to_str().is_some_and(is_proxy)) {
-        output::warn("a proxy is set in the environment, but the crawler only connects directly");
+    let is_direct = home.topic(name)?.settings.proxy.is_none();
+    if round.fetched == 0
+        && is_direct
+        && env::vars_os().any(|(name, _)| name.to_str().is_some_and(is_proxy))
+    {
+        output::warn(
+            "a proxy is set in the environment, but the crawler uses only that of `zici topic add --proxy`",
+        );
     }
     Ok(())
 }

@@ -15,13 +15,15 @@ pub fn counts(round: &Round) -> String {
         kept,
         changed,
         filtered,
-        errors,
+        failed,
         ..
     } = round;
     let mut line = format!(
-        "{fetched} fetched, {kept} kept ({changed} new or changed), {filtered} filtered, {errors} failed"
+        "{fetched} fetched, {kept} kept ({changed} new or changed), {filtered} filtered, {failed} failed"
     );
     for (count, label) in [
+        (round.redirected, "redirected"),
+        (round.missing, "not found"),
         (round.dropped, "dropped"),
         (round.restored, "restored"),
         (round.held, "held as they were"),
@@ -66,6 +68,10 @@ pub fn definition(out: &mut Stdout, topic: &TopicStatus) -> io::Result<()> {
             format_duration(settings.delay)
         ),
     )?;
+    if let Some(proxy) = &settings.proxy {
+        // From the host on, so that its password is not left on the screen.
+        field(out, "proxy", proxy.rsplit('@').next().unwrap_or_default())?;
+    }
     field(out, "analyzer", &topic.analyzer)
 }
 
@@ -92,11 +98,8 @@ pub fn status(out: &mut Stdout, topic: &TopicStatus) -> io::Result<()> {
         "last run",
         topic.last_run.as_deref().unwrap_or("never"),
     )?;
-    field(
-        out,
-        "next run",
-        topic.next_run.as_deref().unwrap_or("after this one"),
-    )?;
+    let after = format!("{} after this one", format_duration(topic.settings.every));
+    field(out, "next run", topic.next_run.as_ref().unwrap_or(&after))?;
     field(out, "pages", counts(&topic.round))?;
     field(
         out,
