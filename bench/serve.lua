@@ -19,7 +19,7 @@ function done(summary, latency)
     errors = errors + count
   end
   print(string.format(
-    '{"requests": %d, "seconds": %f, "errors": %d, "median_ms": %f, "p99_ms": %f}',
+    '{"requests": %d, "seconds": %f, "errors": %d, "median_ms": %f, "p99_ms": %f, "max_ms": %f}',
     summary.requests, summary.duration / 1e6, errors,
-    latency:percentile(50) / 1e3, latency:percentile(99) / 1e3))
+    latency:percentile(50) / 1e3, latency:percentile(99) / 1e3, latency.max / 1e3))
 end

@@ -4,16 +4,19 @@
 import argparse
 import itertools
 import json
+import socket
 import subprocess
 import sys
 import tempfile
 import threading
+import time
+import urllib.error
 import urllib.parse
 import urllib.request
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from driver import BenchError, corpus, hardware, process, queries
@@ -21,6 +24,11 @@ from driver.cli import RELEASE_BINARY
 
 DOCUMENTS_PER_COMMIT = 100
 SECONDS_BETWEEN_COMMITS = 1.0
+# It has no literal to narrow the search by, so all the text is read, and slowly.
+COSTLY = urllib.parse.urlencode({"q": r"(\w+\W){3}\w{40}\b\s{9}", "regex": 1, "total": 1})
+SECONDS_BEFORE_ABANDONING = 0.5
+SECONDS_BETWEEN_ABANDONINGS = 2.0
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def main() -> int:
@@ -30,6 +38,7 @@ def main() -> int:
     add("queries", type=Path, nargs="?", help="lines of `or` or `phrase`, a tab and a query")
     add("--seconds", type=int, default=30, help="default 30")
     add("--connections", type=int, default=8, help="default 8")
+    add("--abandon", type=int, default=0, metavar="N", help="costly queries to keep abandoning")
     add("--zici", type=Path, default=RELEASE_BINARY, help="default: target/release/zici")
     options = parser.parse_args()
     try:
@@ -49,19 +58,25 @@ def measure(options: argparse.Namespace, work: Path) -> int:
 
     stop = threading.Event()
     with serving(zici, index) as url, ThreadPoolExecutor() as pool:
+        cost = time_costly_query(url) if options.abandon else ""
+        abandoning = pool.submit(abandon_until, stop, url, options.abandon)
         committing = pool.submit(commit_until, stop, zici, index, documents, url)
         try:
             load = run_wrk(url, asked, options, work / "wrk")
         finally:
             stop.set()
         commits, unseen = committing.result()
+        abandoned = abandoning.result()
 
     print(f"{hardware.describe(cores)}; {documents.documents:,} documents")
     print(f"requests  {load['requests']:,} over {options.connections} connections")
     print(f"commits   {commits}, of which {unseen} not seen by the next request")
+    if options.abandon:
+        print(f"abandoned {abandoned}, {options.abandon} at a time; one alone {cost}")
     print(f"errors    {load['errors']}")
     print(f"rate      {load['requests'] / load['seconds']:,.0f} requests/s")
     print(f"latency   median {load['median_ms']:.1f} ms, p99 {load['p99_ms']:.1f} ms")
+    print(f"slowest   {load['max_ms']:.1f} ms")
     return 0 if load["requests"] and commits and not load["errors"] and not unseen else 1
 
 
@@ -93,11 +108,36 @@ def serving(zici: Path, index: Path) -> Iterator[str]:
             server.terminate()
 
 
+def time_costly_query(url: str) -> str:
+    started = time.monotonic()
+    try:
+        DIRECT.open(f"{url}api/search?{COSTLY}", timeout=60).close()
+    except urllib.error.HTTPError as error:
+        if error.code != 503:
+            raise
+        return f"is stopped at the time limit, after {time.monotonic() - started:.1f} s"
+    return f"takes {time.monotonic() - started:.1f} s"
+
+
+def abandon_until(stop: threading.Event, url: str, at_once: int) -> int:
+    """Sends costly queries and hangs up, as closing their tabs does. Counts them."""
+    server = urllib.parse.urlsplit(url)
+    request = f"GET /api/search?{COSTLY} HTTP/1.1\r\nHost: {server.netloc}\r\n\r\n".encode()
+    abandoned = 0
+    while not stop.wait(SECONDS_BETWEEN_ABANDONINGS):
+        with ExitStack() as tabs:
+            for _ in range(at_once):
+                tab = socket.create_connection((server.hostname, server.port or 80))
+                tabs.enter_context(tab).sendall(request)
+            stop.wait(SECONDS_BEFORE_ABANDONING)
+        abandoned += at_once
+    return abandoned
+
+
 def commit_until(
     stop: threading.Event, zici: Path, index: Path, documents: corpus.Corpus, url: str
 ) -> tuple[int, int]:
     """Adds copies of the corpus's documents. Counts the commits, and those the server missed."""
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     batch = index.with_name("batch.jsonl")
     copies = (d._replace(id=uuid.uuid4().hex) for d in itertools.cycle(documents))
     commits = unseen = 0
@@ -106,7 +146,7 @@ def commit_until(
         batch.write_text("".join(json.dumps(d._asdict()) + "\n" for d in chosen))
         indexed = process.run([zici, "add", index, batch, "--json"], index.parent).json()
         commits += 1
-        with direct.open(f"{url}api/status", timeout=10) as status:
+        with DIRECT.open(f"{url}api/status", timeout=10) as status:
             unseen += json.load(status)["documents"] != indexed["documents"]
     return commits, unseen
 

@@ -225,6 +225,14 @@ impl AnalyzerConfig {
         self
     }
 
+    /// The same definition with no user dictionary.
+    pub fn without_dictionary(&self) -> Self {
+        Self {
+            dictionary: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     /// The same definition with no stop words and no drop patterns, so that it loses no word.
     pub fn without_filters(&self) -> Self {
         Self {

@@ -119,6 +119,40 @@ impl Browser {
         });
     }
 
+    /// Touches the middle of an element, as a finger does.
+    #[track_caller]
+    pub fn tap(&self, selector: &str) {
+        let middle = "(it => (it.scrollIntoView({block: 'center'}), it = it.getBoundingClientRect(), \
+            {x: it.x + it.width / 2, y: it.y + it.height / 2}))";
+        let point = self.eval(&format!(
+            "{middle}(document.querySelector({}))",
+            json!(selector)
+        ));
+        for (phase, points) in [("touchStart", json!([point])), ("touchEnd", json!([]))] {
+            self.devtools(
+                "Input.dispatchTouchEvent",
+                json!({"type": phase, "touchPoints": points}),
+            );
+        }
+    }
+
+    /// Presses the browser's Back button.
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    /// What the window shows, as a PNG file.
+    pub fn screenshot(&self) -> Vec<u8> {
+        let picture = self.post(
+            "/goog/cdp/execute",
+            json!({"cmd": "Page.captureScreenshot", "params": {}}),
+        );
+        let picture = picture["data"].as_str().expect("there is a picture");
+        data_encoding::BASE64
+            .decode(picture.as_bytes())
+            .expect("it is Base64")
+    }
+
     /// Types into a field, after what it holds.
     #[track_caller]
     pub fn type_into(&self, selector: &str, text: &str) {

@@ -138,10 +138,63 @@ fn an_empty_result_offers_only_searches_that_find_something() {
         .is(200, "Turn off exact match");
     served.get("/?q=%22雪猫%22").is(200, "Loosen the query");
     served.get("/?q=480").is(200, "search with exact match");
-    served.get("/?q=北京&page=9").is(200, "go to the first");
+    served.get("/?q=北京&page=9").is(200, "1–2 of 2 hits");
     served.get("/?q=！").is(200, "only punctuation");
     let hopeless = served.get("/?q=鲸&exact=1").is(200, "No document has");
     assert!(!hopeless.body.contains("class=\"offer\""));
+}
+
+#[test]
+fn the_page_falls_back_to_any_word_or_names_the_part_that_removed_the_hits() {
+    let (_sandbox, served) = serve(&[]);
+    let all = served.get("/?q=北京+下雪").is(200, "of 1 hit ");
+    assert!(!all.body.contains("notice"));
+    served
+        .get("/?q=下雪+型号")
+        .is(200, "No document has all the words")
+        .is(200, "of 2 hits");
+    for (query, part, looser) in [
+        ("下雪+-北京", "-北京", "下雪<"),
+        ("-北京+下雪", "-北京", "下雪<"),
+        (
+            "北京+%22九座雪%22+-下雪",
+            "&#34;九座雪&#34;",
+            "北京 九座雪 -下雪<",
+        ),
+    ] {
+        served
+            .get(&format!("/?q={query}"))
+            .is(
+                200,
+                &format!("removed by <bdi class=\"token\" lang=\"zh\">{part}<"),
+            )
+            .is(200, &format!("Loosen the query to: {looser}"));
+    }
+}
+
+#[test]
+fn the_page_suggests_a_spelling_and_reads_pinyin() {
+    let (_sandbox, served) = serve(&[]);
+    served
+        .get("/?q=北京成")
+        .is(200, "Did you mean")
+        .is(200, ">北京城</a>");
+    served
+        .get("/?q=xiaxue&pinyin=0&pinyin=1")
+        .is(200, "<mark>下雪</mark>");
+}
+
+#[test]
+fn a_request_past_its_time_limit_is_stopped() {
+    let (sandbox, _) = serve(&[]);
+    let served = Served::start(&sandbox, &["idx", "--timeout", "1ns"]);
+    for target in [
+        "/?q=雪",
+        "/api/search?q=雪&timeout=100",
+        "/document?id=snow&q=雪",
+    ] {
+        served.get(target).is(503, "time limit");
+    }
 }
 
 #[test]
@@ -267,6 +320,72 @@ fn only_reading_is_allowed_and_only_under_a_local_name() {
                 .contains("content-security-policy: default-src 'none'")
         );
     }
+}
+
+#[test]
+fn a_token_is_taken_from_the_address_a_header_or_a_cookie_and_nothing_is_served_without_it() {
+    let (sandbox, _) = serve(&[]);
+    let served = Served::start(&sandbox, &["idx", "--token"]);
+    let token = served.entrance.strip_prefix("/?token=").unwrap();
+    let get = |target: &str, header: &str| {
+        served.send(&format!(
+            "GET {target} HTTP/1.1\r\nHost: office.example\r\n{header}"
+        ))
+    };
+    for target in [
+        "/?q=雪",
+        "/document?id=snow",
+        "/api/document?id=snow",
+        "/status?a",
+        "/none?a",
+    ] {
+        for wrong in ["", "0", &token[1..]] {
+            let refused = get(
+                &format!("{target}&token={wrong}"),
+                &format!("Authorization: Bearer {wrong}"),
+            );
+            assert!(!refused.is(401, "token is needed").body.contains("北京"));
+        }
+    }
+    get(
+        "/api/search?q=雪",
+        &format!("Authorization: Bearer {token}"),
+    )
+    .is(200, "snow");
+    let page = get(&format!("/?token={token}&q=雪"), "Accept: */*").is(200, "snow");
+    assert!(!page.body.contains(token));
+
+    let entered = get(
+        &format!("//other.example/?q=a&token={token}"),
+        "Accept: text/html",
+    )
+    .is(303, "");
+    assert!(entered.head.contains("location: /other.example/?q=a\r\n"));
+    let (_, cookie) = entered.head.split_once("set-cookie: ").unwrap();
+    let (cookie, _) = cookie.split_once("; path=/; httponly").unwrap();
+    get("/?q=雪", &format!("Cookie: 名=值; {cookie}")).is(200, "snow");
+}
+
+#[test]
+fn the_token_can_be_chosen_and_a_public_site_needs_none() {
+    let (sandbox, _) = serve(&[]);
+    let with_token = |token: &str| {
+        let mut command = sandbox.zici();
+        command.env("ZICI_TOKEN", token);
+        command
+    };
+    let chosen = Served::spawn(with_token("sixteen-letters."), &["idx"]);
+    assert_eq!(chosen.entrance, "/?token=sixteen-letters.");
+    chosen.get("/api/status").is(401, "token");
+    zici_tests::Run::of(with_token("short").args(["serve", "idx", "--port", "0"]))
+        .exits(2)
+        .says("16 or more");
+
+    let public = Served::spawn(with_token("sixteen-letters."), &["idx", "--public"]);
+    assert_eq!(public.entrance, "/");
+    public
+        .send("GET /?q=雪 HTTP/1.1\r\nHost: news.example")
+        .is(200, "snow");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
-use zici_analyzers::{Analyzer, NAMES, OwnedToken};
+use zici_analyzers::{Analyzer, NAMES, OwnedToken, Purpose};
 
 use crate::Source;
 use crate::params::Params;
@@ -24,24 +24,41 @@ pub(crate) struct Analysis {
     pub name: String,
     /// Whether this is the analyzer of the index, dictionaries and all.
     pub indexed: bool,
+    /// Whether this is the analyzer of the index, less its dictionaries.
+    pub without_dictionary: bool,
     pub tokens: Vec<OwnedToken>,
 }
 
-/// The index's own analyzer comes first. `analyzer` in `params` narrows them to a list of names.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Own,
+    OwnWithoutDictionary,
+    BuiltIn,
+}
+
+/// The index's own analyzer comes first, and then the same without its dictionaries.
+/// `analyzer` in `params` narrows them to a list of names.
 pub(crate) fn analyze(
     source: &Source,
     params: &Params,
     text: &str,
 ) -> Result<Vec<Analysis>, Problem> {
-    let own = source.analyzer(params)?;
-    let others = BUILT_IN.iter().filter(|other| {
-        own.as_ref()
-            .is_none_or(|own| own.config() != other.config())
-    });
-    let own = own.iter().map(|analyzer| (analyzer, true));
-    let mut analyzers: Vec<_> = own
-        .chain(others.map(|analyzer| (analyzer, false)))
-        .collect();
+    let mut analyzers = Vec::new();
+    if let Some(own) = source.analyzer(params)? {
+        let config = own.config().filter(|config| config.has_dictionary());
+        // `maxmatch` cannot do without.
+        let bare = config.and_then(|config| config.without_dictionary().build().ok());
+        analyzers.push((own, Role::Own));
+        analyzers.extend(bare.map(|bare| (bare, Role::OwnWithoutDictionary)));
+    }
+    for other in &*BUILT_IN {
+        if analyzers
+            .iter()
+            .all(|(shown, _)| shown.config() != other.config())
+        {
+            analyzers.push((Arc::clone(other), Role::BuiltIn));
+        }
+    }
 
     if let Some(wanted) = params.get("analyzer") {
         let known: Vec<&str> = analyzers
@@ -56,10 +73,11 @@ pub(crate) fn analyze(
         }
         analyzers.retain(|(analyzer, _)| wanted.split(',').any(|name| name == analyzer.name()));
     }
-    let analyses = analyzers.into_iter().map(|(analyzer, indexed)| Analysis {
+    let analyses = analyzers.into_iter().map(|(analyzer, role)| Analysis {
         name: analyzer.name().to_owned(),
-        indexed,
-        tokens: analyzer.tokens(text),
+        indexed: role == Role::Own,
+        without_dictionary: role == Role::OwnWithoutDictionary,
+        tokens: analyzer.tokens_for(Purpose::Reading, text),
     });
     Ok(analyses.collect())
 }

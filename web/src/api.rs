@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
+use zici_base::Cancel;
 use zici_index::Parameter;
 
 use crate::Source;
@@ -17,9 +18,14 @@ use crate::source::Collection;
 /// Any route takes these.
 const COMMON: [&str; 2] = ["topic", "lang"];
 
-pub(crate) fn answer(source: &Source, endpoint: &str, params: &Params) -> Result<Reply, Problem> {
+pub(crate) fn answer(
+    source: &Source,
+    endpoint: &str,
+    params: &Params,
+    cancel: &Cancel,
+) -> Result<Reply, Problem> {
     match endpoint {
-        "search" => search(source, params),
+        "search" => search(source, params, cancel),
         "document" => document(source, params),
         "analyze" => analyze(source, params),
         "status" => reply(&source.status()?, params, &[]),
@@ -60,10 +66,10 @@ fn collection(source: &Source, params: &Params) -> Result<Collection, Problem> {
     source.collection(params)
 }
 
-fn search(source: &Source, params: &Params) -> Result<Reply, Problem> {
+fn search(source: &Source, params: &Params, cancel: &Cancel) -> Result<Reply, Problem> {
     params.require("q")?;
     let collection = collection(source, params)?;
-    let search = Search::read(params, &*collection.index()?)?;
+    let search = Search::read(params, &*collection.index()?, cancel)?;
     // A cut-off list would be a wrong answer.
     if search.wants_all && collection.count(&search, MAX_HITS + 1)? > MAX_HITS {
         return Err(Problem::TooManyHits(MAX_HITS));

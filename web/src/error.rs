@@ -16,6 +16,9 @@ pub enum ServeError {
         /// What the system said.
         cause: io::Error,
     },
+    /// A token that is easy to guess, or would need escaping.
+    #[error("a token is 16 or more letters, digits and -._~")]
+    BadToken,
     /// The index could not be opened.
     #[error(transparent)]
     Index(#[from] zici_index::IndexError),

@@ -29,6 +29,7 @@
 
 #![forbid(unsafe_code)]
 
+mod access;
 mod analysis;
 mod api;
 mod error;
@@ -45,6 +46,7 @@ mod server;
 mod source;
 mod topics;
 
+pub use access::{Access, Token};
 pub use error::ServeError;
 pub use server::Server;
 pub use source::Source;

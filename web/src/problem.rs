@@ -11,6 +11,7 @@ use crate::language::Language;
 #[derive(Debug)]
 pub(crate) enum Problem {
     ForeignHost,
+    NoToken,
     ReadOnly,
     NoSuchPage,
     NoSuchDocument(String),
@@ -41,6 +42,7 @@ pub(crate) enum Problem {
     TooManyConditions(usize),
     TooManyHits(usize),
     NotStored,
+    NoDates,
     TimedOut,
     /// Ours or the disk's, not the visitor's. Libraries give their causes in English only.
     Failed(String),
@@ -50,6 +52,7 @@ impl Problem {
     pub fn status(&self) -> StatusCode {
         match self {
             Self::ForeignHost => StatusCode::FORBIDDEN,
+            Self::NoToken => StatusCode::UNAUTHORIZED,
             Self::ReadOnly => StatusCode::METHOD_NOT_ALLOWED,
             Self::NoSuchPage | Self::NoSuchDocument(_) | Self::NoSuchTopic(_) => {
                 StatusCode::NOT_FOUND
@@ -75,8 +78,12 @@ impl Problem {
         }
         match self {
             Self::ForeignHost => say!(
-                "本服务只接受发往 localhost 的请求；如需用其他域名访问，请以 --host 启动。",
-                "This server answers only to localhost; to reach it by another name, start it with --host."
+                "本服务只接受发往 localhost 的请求；如需用其他域名访问，请以 --token 或 --public 启动。",
+                "This server answers only to localhost; to reach it by another name, start it with --token or --public."
+            ),
+            Self::NoToken => say!(
+                "需要令牌：请打开 zici serve 启动时输出的完整网址，它以 ?token=… 结尾。",
+                "A token is needed: open the whole address that zici serve printed, which ends in ?token=…"
             ),
             Self::ReadOnly => say!(
                 "只支持 GET 和 HEAD 请求。",
@@ -142,6 +149,10 @@ impl Problem {
             Self::TimedOut => say!(
                 "搜索超过了时间限制；请把搜索词写得具体一些。",
                 "The search was stopped at its time limit; make the query more specific."
+            ),
+            Self::NoDates => say!(
+                "索引没有日期字段，不能按日期筛选。",
+                "The index has no date field for a range of dates to be about."
             ),
             Self::Failed(cause) => say!("服务器出错：{cause}", "The server failed: {cause}"),
         }

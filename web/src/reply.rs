@@ -3,7 +3,7 @@
 use askama::Template;
 use http_body_util::Full;
 use hyper::body::Bytes;
-use hyper::header::{self, HeaderValue};
+use hyper::header::{self, HeaderMap, HeaderName, HeaderValue};
 use hyper::{Response, StatusCode};
 use serde::Serialize;
 
@@ -17,6 +17,7 @@ const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src '
 pub(crate) struct Reply {
     status: StatusCode,
     content_type: &'static str,
+    headers: HeaderMap,
     body: Bytes,
 }
 
@@ -25,6 +26,7 @@ impl Reply {
         Self {
             status: StatusCode::OK,
             content_type,
+            headers: HeaderMap::new(),
             body: body.into(),
         }
     }
@@ -43,24 +45,32 @@ impl Reply {
 
     /// A refusal that reveals nothing about what is served.
     pub fn plain(problem: &Problem) -> Self {
-        let message = problem.message(Language::English) + "\n";
-        Self::new("text/plain; charset=utf-8", message).with_status(problem.status())
+        let lines = [Language::English, Language::Chinese].map(|it| problem.message(it) + "\n");
+        Self::new("text/plain; charset=utf-8", lines.concat()).with_status(problem.status())
     }
 
     pub fn with_status(self, status: StatusCode) -> Self {
         Self { status, ..self }
     }
 
+    /// A value that no header can hold is left out.
+    pub fn with_header(mut self, name: HeaderName, value: &str) -> Self {
+        let value = HeaderValue::from_bytes(value.as_bytes());
+        self.headers.extend(value.map(|value| (name, value)));
+        self
+    }
+
     pub fn into_response(self) -> Response<Full<Bytes>> {
         let mut response = Response::new(Full::new(self.body));
         *response.status_mut() = self.status;
+        *response.headers_mut() = self.headers;
         let headers = [
             (header::CONTENT_TYPE, self.content_type),
             (header::CONTENT_SECURITY_POLICY, CONTENT_POLICY),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
             // A site that is opened from a hit does not learn the query.
             (header::REFERRER_POLICY, "no-referrer"),
-            (header::CACHE_CONTROL, "no-cache"),
+            (header::CACHE_CONTROL, "private, no-cache"),
             (header::VARY, "Accept-Language"),
             (header::ALLOW, "GET, HEAD"),
         ];

@@ -3,6 +3,7 @@
 use hyper::Method;
 use hyper::header::ACCEPT_LANGUAGE;
 use hyper::http::request::Parts;
+use zici_base::Cancel;
 
 use crate::language::Language;
 use crate::pages::{self, Frame};
@@ -12,7 +13,7 @@ use crate::reply::Reply;
 use crate::{Source, api};
 
 /// Path, content type and contents.
-const ASSETS: [(&str, &str, &str); 4] = [
+const ASSETS: [(&str, &str, &str); 6] = [
     (
         "/assets/zici.css",
         "text/css; charset=utf-8",
@@ -22,6 +23,16 @@ const ASSETS: [(&str, &str, &str); 4] = [
         "/assets/playground.js",
         "text/javascript; charset=utf-8",
         include_str!("../assets/playground.js"),
+    ),
+    (
+        "/assets/search.js",
+        "text/javascript; charset=utf-8",
+        include_str!("../assets/search.js"),
+    ),
+    (
+        "/assets/document.js",
+        "text/javascript; charset=utf-8",
+        include_str!("../assets/document.js"),
     ),
     (
         "/assets/icon.svg",
@@ -36,7 +47,7 @@ const ASSETS: [(&str, &str, &str); 4] = [
     ),
 ];
 
-pub(crate) fn answer(source: &Source, request: &Parts) -> Reply {
+pub(crate) fn answer(source: &Source, request: &Parts, cancel: &Cancel) -> Reply {
     let path = request.uri.path();
     let params = match request.method {
         Method::GET | Method::HEAD => Params::parse(request.uri.query().unwrap_or_default()),
@@ -44,7 +55,7 @@ pub(crate) fn answer(source: &Source, request: &Parts) -> Reply {
     };
     let reply = if let Some(endpoint) = path.strip_prefix("/api/") {
         params
-            .and_then(|params| api::answer(source, endpoint, &params))
+            .and_then(|params| api::answer(source, endpoint, &params, cancel))
             .or_else(|problem| api::refuse(&problem))
     } else {
         let accepted = request.headers.get(ACCEPT_LANGUAGE);
@@ -52,11 +63,11 @@ pub(crate) fn answer(source: &Source, request: &Parts) -> Reply {
         let preferred = Language::preferred(accepted.unwrap_or_default());
         match params {
             Ok(params) => {
-                let frame = Frame::new(source, path, &params, preferred);
+                let frame = Frame::new(source, path, &params, preferred, cancel);
                 page(path, &frame).or_else(|problem| pages::refuse(&frame, &problem))
             }
             Err(problem) => pages::refuse(
-                &Frame::new(source, path, &Params::default(), preferred),
+                &Frame::new(source, path, &Params::default(), preferred, cancel),
                 &problem,
             ),
         }

@@ -1,5 +1,6 @@
 //! A search as a request states it, and the limits on its work.
 
+use zici_base::Cancel;
 use zici_index::{Index, Mode, Parameter, QueryOutline, SearchOptions, Takes};
 
 use crate::params::Params;
@@ -27,11 +28,12 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// The search of this index that `q`, `collapse` and the search options ask for.
-    pub fn read(params: &'a Params, index: &Index) -> Result<Self, Problem> {
+    pub fn read(params: &'a Params, index: &Index, cancel: &Cancel) -> Result<Self, Problem> {
         params.number("k", 0..=MAX_HITS)?;
         params.number("offset", 0..=MAX_OFFSET)?;
         params.number("facet_limit", 1..=MAX_HITS)?;
         let mut options = index.search_options();
+        options.cancel = cancel.clone();
         for parameter in Parameter::ALL {
             let name = parameter.name;
             if matches!(parameter.takes, Takes::Switch | Takes::SwitchOff) {
@@ -79,6 +81,9 @@ impl<'a> Search<'a> {
         bare.options.limit = limit;
         bare.options.snippets = false;
         bare.options.explain = false;
+        // An empty query matches everything only while something is asked about its matches.
+        bare.options.total = self.options.browses(self.query);
+        bare.options.facets.clear();
         bare
     }
 }

@@ -14,10 +14,12 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{self, Runtime};
 use tokio::sync::Semaphore;
 use tokio_io_timeout::TimeoutStream;
+use zici_base::Cancel;
 
+use crate::access::Gate;
 use crate::problem::Problem;
 use crate::reply::Reply;
-use crate::{ServeError, Source, host, routes};
+use crate::{Access, ServeError, Source, routes};
 
 /// Under the usual limit of 1,024 open files. Further clients wait to be accepted.
 const MAX_CONNECTIONS: usize = 900;
@@ -25,23 +27,36 @@ const MAX_CONNECTIONS: usize = 900;
 const MAX_HEAD_BYTES: usize = 64 << 10;
 /// How long a client may idle, take over its request, or leave the answer unread.
 const PATIENCE: Duration = Duration::from_secs(30);
-/// More than one, so that a slow search does not hold up the quick ones behind it.
-const WORKERS_PER_CORE: usize = 2;
+/// Many, so that quick searches share the cores with slow ones and do not queue behind them.
+const WORKERS_PER_CORE: usize = 16;
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 /// An HTTP server that is listening, and answers once it is [run](Self::run).
 pub struct Server {
     runtime: Runtime,
     listener: TcpListener,
-    site: Arc<Site>,
+    site: Site,
 }
 
 struct Site {
     source: Source,
     address: SocketAddr,
+    gate: Gate,
+    time_limit: Duration,
+}
+
+/// Stops a request's work when hyper drops the request, as it does once the client has gone.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 impl Server {
     /// Listens on a host name or address of this machine. Port 0 picks a free port.
+    /// Access is [private](Access::Private).
     pub fn bind(source: Source, host: &str, port: u16) -> Result<Self, ServeError> {
         let listen = || -> io::Result<Self> {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
@@ -51,10 +66,13 @@ impl Server {
                 .build()?;
             let bare_host = host.trim_matches(['[', ']']);
             let listener = runtime.block_on(TcpListener::bind((bare_host, port)))?;
-            let site = Arc::new(Site {
+            let address = listener.local_addr()?;
+            let site = Site {
                 source,
-                address: listener.local_addr()?,
-            });
+                address,
+                gate: Gate::new(Access::Private, address),
+                time_limit: DEFAULT_TIME_LIMIT,
+            };
             Ok(Self {
                 runtime,
                 listener,
@@ -68,19 +86,30 @@ impl Server {
         })
     }
 
+    /// Sets who is answered.
+    pub fn set_access(&mut self, access: Access) {
+        self.site.gate = Gate::new(access, self.site.address);
+    }
+
+    /// Sets how long one request may be worked on, by default 10 s.
+    pub fn set_time_limit(&mut self, limit: Duration) {
+        self.site.time_limit = limit;
+    }
+
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.site.address
     }
 
-    /// Whether only this machine can connect. Then requests for other hosts' names are refused.
-    pub fn is_loopback(&self) -> bool {
-        self.site.is_loopback()
+    /// What to open in a browser, with the token if one is needed.
+    pub fn url(&self) -> String {
+        format!("http://{}/{}", self.site.address, self.site.gate.query())
     }
 
     /// Answers requests until the process ends.
     pub fn run(self) -> ! {
         let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+        let site = Arc::new(self.site);
         self.runtime.block_on(async {
             loop {
                 let place = Arc::clone(&places).acquire_owned().await;
@@ -89,7 +118,7 @@ impl Server {
                     tokio::time::sleep(Duration::from_millis(50)).await;
                     continue;
                 };
-                let site = Arc::clone(&self.site);
+                let site = Arc::clone(&site);
                 tokio::spawn(async move {
                     site.converse(stream).await;
                     drop(place);
@@ -100,10 +129,6 @@ impl Server {
 }
 
 impl Site {
-    fn is_loopback(&self) -> bool {
-        self.address.ip().to_canonical().is_loopback()
-    }
-
     /// An error here is one client's hang-up or malformed request, and concerns nobody else.
     async fn converse(self: Arc<Self>, stream: TcpStream) {
         let _ = stream.set_nodelay(true);
@@ -116,19 +141,21 @@ impl Site {
             .timer(TokioTimer::new())
             .header_read_timeout(PATIENCE)
             .max_buf_size(MAX_HEAD_BYTES)
-            .half_close(true)
             .serve_connection(TokioIo::new(Box::pin(stream)), service)
             .await;
     }
 
     async fn answer(self: Arc<Self>, request: hyper::Request<Incoming>) -> Reply {
         // No route takes a body, so none is read.
-        let (request, _) = request.into_parts();
-        if self.is_loopback() && !host::is_local(&request) {
-            return Reply::plain(&Problem::ForeignHost);
+        let (mut request, _) = request.into_parts();
+        if let Some(reply) = self.gate.stop(&mut request) {
+            return reply;
         }
+        let waiting = CancelOnDrop(Cancel::default());
+        let cancel = waiting.0.within(self.time_limit);
         // A connection has one request at a time, so the limit on connections bounds this queue.
-        let work = tokio::task::spawn_blocking(move || routes::answer(&self.source, &request));
+        let work =
+            tokio::task::spawn_blocking(move || routes::answer(&self.source, &request, &cancel));
         work.await
             .unwrap_or_else(|panic| Reply::plain(&Problem::failed(panic)))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use zici_analyzers::Analyzer;
-use zici_crawl::{Home, TopicResults, TopicSearchOptions, TopicSearcher, TopicStatus};
+use zici_crawl::{Home, TopicHit, TopicResults, TopicSearchOptions, TopicSearcher, TopicStatus};
 use zici_index::{Hit, Index, Overview, Results};
 
 use crate::ServeError;
@@ -127,27 +127,37 @@ impl Collection {
 
     /// How many hits there are, up to `limit`.
     pub fn count(&self, search: &Search<'_>, limit: usize) -> Result<usize, Problem> {
-        Ok(self.search(&search.bare(limit))?.hits().len())
+        Ok(self.search(&search.bare(limit))?.listed().hits.len())
     }
 }
 
-impl Found {
-    pub fn micros(&self) -> f64 {
-        match self {
-            Self::Index(results) => results.micros,
-            Self::Topic(results) => results.micros,
-        }
-    }
+/// The answer of an index or a topic, as a page lists it.
+pub(crate) type Listed = Results<Vec<ListedHit>>;
 
-    /// Each hit, and how many other sites carry its story.
-    pub fn hits(&self) -> Vec<(&Hit, usize)> {
+pub(crate) struct ListedHit {
+    pub hit: Hit,
+    /// The other pages that carry its story, and how many other sites they are on.
+    pub also_at: Vec<String>,
+    pub also_on_sites: usize,
+}
+
+impl Found {
+    pub fn listed(self) -> Listed {
+        let document = |hit| ListedHit {
+            hit,
+            also_at: Vec::new(),
+            also_on_sites: 0,
+        };
+        let page = |page: TopicHit| ListedHit {
+            hit: page.hit,
+            also_at: page.also_at,
+            also_on_sites: page.also_on_sites,
+        };
         match self {
-            Self::Index(results) => results.hits.iter().map(|hit| (hit, 0)).collect(),
-            Self::Topic(results) => results
-                .hits
-                .iter()
-                .map(|page| (&page.hit, page.also_on_sites))
-                .collect(),
+            Self::Index(results) => {
+                results.map_hits(|hits| hits.into_iter().map(document).collect())
+            }
+            Self::Topic(results) => results.map_hits(|hits| hits.into_iter().map(page).collect()),
         }
     }
 }

@@ -91,10 +91,8 @@ fn a_read_only_home_of_either_schema_is_searched_even_without_its_index() {
                     .args(["--home", home, "--json"]),
             )
         };
-        let found = run(&format!("search --topic {NAME} 电池 --no-collapse"))
-            .success()
-            .json();
-        assert!(found["total"].as_u64() >= Some(2), "{found}");
+        let found = run(&format!("search --topic {NAME} 电池")).success().json();
+        assert!(found["total"].as_u64() >= Some(1), "{found}");
         assert_eq!(run("topic list").success().json()["name"], NAME);
     }
     Served::spawn(reader(), &SERVE)

@@ -7,13 +7,15 @@ use zici_index::{Details, Hit, Index, IndexError};
 
 use super::Frame;
 use super::marks::{self, Piece};
-use super::show::WebLink;
+use super::show::{self, WebLink};
 use crate::problem::Problem;
 use crate::reply::Reply;
 use crate::search::Search;
 
 /// A book comes in parts of about 40,000 Han characters, which a phone lays out at once.
 const PART_BYTES: usize = 120_000;
+/// Of one part. A query such as 的 could otherwise make an element of every other character.
+const MAX_MARKS: usize = 2000;
 
 #[derive(Template)]
 #[template(path = "document.html")]
@@ -22,15 +24,30 @@ struct DocumentPage<'a> {
     id: &'a str,
     name: &'a str,
     title: Vec<Piece<'a>>,
+    fields: Vec<(String, String)>,
     text: Vec<Piece<'a>>,
-    rest: Option<Vec<Piece<'a>>>,
+    rest: Vec<Piece<'a>>,
     url: &'a str,
     web: Option<WebLink>,
     back: String,
+    tour: Tour,
     part: usize,
     parts: usize,
     previous: Option<String>,
     next: Option<String>,
+}
+
+/// Going from match to match. They are numbered from 0 here, and from 1 in `at`.
+struct Tour {
+    total: usize,
+    /// Those that are marked on this page.
+    marked: Range<usize>,
+    /// Whether others are on it too.
+    is_capped: bool,
+    /// The one to bring into view. A part that was turned to has none.
+    current: Option<usize>,
+    /// Links to the match before and the match after, which go round at the ends.
+    steps: [String; 2],
 }
 
 pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
@@ -40,27 +57,40 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
     let document = index
         .document(id)?
         .ok_or_else(|| Problem::NoSuchDocument(id.to_owned()))?;
-    let details = matches_in(&index, id, &Search::read(frame.params, &index)?)?;
+    let details = matches_in(
+        &index,
+        id,
+        &Search::read(frame.params, &index, frame.cancel)?,
+    )?;
 
-    // The rest follows the text, in the same run of parts.
-    let rest_start = document.text.len();
-    let parts = (rest_start + document.rest.len())
-        .div_ceil(PART_BYTES)
-        .max(1);
-    let first_match = match details.snippet_in_rest {
-        true => details
-            .rest_matches
-            .first()
-            .map(|first| rest_start + first.0),
-        false => details.matches.first().map(|first| first.0),
+    // The rest is paged and toured as if it were the end of the text.
+    let (whole, seam) = (
+        [&*document.text, &*document.rest].concat(),
+        document.text.len(),
+    );
+    let in_rest =
+        marks::joined(&details.rest_matches).map(|(start, end)| (seam + start, seam + end));
+    let matches: Vec<_> = marks::joined(&details.matches).chain(in_rest).collect();
+    let parts = whole.len().div_ceil(PART_BYTES).max(1);
+    let turned_to = frame.params.number("part", 1..=parts)?;
+    let in_text = matches.partition_point(|found| found.0 < seam);
+    let first = 1 + if details.snippet_in_rest { in_text } else { 0 };
+    let at = frame.params.number("at", 1..=usize::MAX)?.unwrap_or(first);
+    let current = at
+        .min(matches.len())
+        .checked_sub(1)
+        .filter(|_| turned_to.is_none());
+    let part = turned_to.unwrap_or(current.map_or(0, |at| matches[at].0 / PART_BYTES) + 1);
+    let range = part_range(&whole, part);
+    let tour = Tour::new(frame, &matches, &range, current);
+    let pieces = |within: Range<usize>| {
+        let mut pieces = marks::pieces_within(&whole, &matches[tour.marked.clone()], within);
+        let start = current.map(|at| matches[at].0);
+        (pieces.iter_mut()).for_each(|piece| piece.is_current = Some(piece.start) == start);
+        pieces
     };
-    let part_of_first_match = first_match.unwrap_or(0) / PART_BYTES + 1;
-    let part = frame
-        .params
-        .number("part", 1..=parts)?
-        .unwrap_or(part_of_first_match);
-    let rest_range = part_range(&document.rest, rest_start, part);
-    let link = |part: usize| frame.same_link(&[("part", &part.to_string())]);
+
+    let link = |part: usize| frame.same_link(&[("part", &part.to_string()), ("at", "")]);
     let (name, name_matches) = match document.title.trim() {
         "" => (id, &[][..]),
         _ => (&*document.title, &*details.title_matches),
@@ -70,16 +100,15 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
         id,
         name,
         title: marks::pieces(name, name_matches),
-        text: marks::pieces_within(
-            &document.text,
-            &details.matches,
-            part_range(&document.text, 0, part),
-        ),
-        rest: (!rest_range.is_empty())
-            .then(|| marks::pieces_within(&document.rest, &details.rest_matches, rest_range)),
+        fields: (document.fields.iter())
+            .map(|(name, value)| (name.to_owned(), show::value(value)))
+            .collect(),
+        text: pieces(range.start..range.end.min(seam)),
+        rest: pieces(range.start.max(seam)..range.end),
         url: &document.url,
         web: WebLink::new(&document.url),
         back: frame.search_link("/", &[]),
+        tour,
         part,
         parts,
         previous: (part > 1).then(|| link(part - 1)),
@@ -87,20 +116,50 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
     })
 }
 
+impl Tour {
+    fn new(
+        frame: &Frame<'_>,
+        matches: &[(usize, usize)],
+        part: &Range<usize>,
+        current: Option<usize>,
+    ) -> Self {
+        let first = matches.partition_point(|found| found.1 <= part.start);
+        let end = matches.partition_point(|found| found.0 < part.end);
+        let here = current.unwrap_or(first);
+        let start = here - (here - first) % MAX_MARKS;
+        let total = matches.len();
+        let link = |at: usize| {
+            let at = (at % total.max(1) + 1).to_string();
+            frame.same_link(&[("at", &at), ("part", "")]) + "#match"
+        };
+        Self {
+            total,
+            marked: start..end.min(start + MAX_MARKS),
+            is_capped: end - first > MAX_MARKS,
+            current,
+            steps: [
+                (here + total).saturating_sub(1),
+                current.map_or(here, |at| at + 1),
+            ]
+            .map(link),
+        }
+    }
+}
+
 fn matches_in(index: &Index, id: &str, search: &Search<'_>) -> Result<Details, IndexError> {
     if search.query.trim().is_empty() {
         return Ok(Details::default());
     }
-    let mut hits = [Hit::new(id)];
-    index.describe(search.query, &search.options, &mut hits)?;
+    let (mut hits, mut options) = ([Hit::new(id)], search.options.clone());
+    options.snippets = true;
+    index.describe(search.query, &options, &mut hits)?;
     Ok(hits[0].details.take().unwrap_or_default())
 }
 
-/// The share that a part has of a text which starts at `start` of the whole. Parts count from 1, and
-/// meet at character boundaries.
-fn part_range(text: &str, start: usize, part: usize) -> Range<usize> {
+/// Parts count from 1, and meet at character boundaries.
+fn part_range(text: &str, part: usize) -> Range<usize> {
     let boundary = |at: usize| {
-        (at.saturating_sub(start)..text.len())
+        (at..text.len())
             .find(|&at| text.is_char_boundary(at))
             .unwrap_or(text.len())
     };

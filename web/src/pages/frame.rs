@@ -1,34 +1,43 @@
 //! What every page knows: its request, its language, and how to link to the others.
 
 use url::form_urlencoded;
+use zici_base::Cancel;
 use zici_index::Parameter;
 
 use crate::Source;
 use crate::language::Language;
 use crate::params::Params;
 
-/// Choices that follow the visitor from page to page, in the URL: there are no cookies.
+/// Choices that follow the visitor from page to page, in the URL.
 const LASTING: [&str; 2] = ["topic", "lang"];
-const SEARCH: [&str; 3] = ["q", "collapse", "page"];
+const SEARCH: [&str; 7] = ["q", "collapse", "page", "dates", "from", "to", "more"];
 
 pub(crate) struct Frame<'a> {
     pub source: &'a Source,
     pub path: &'a str,
     pub params: &'a Params,
     pub language: Language,
+    pub cancel: &'a Cancel,
 }
 
 /// A parameter's name and new value. An empty value removes it.
 type Change<'a> = (&'a str, &'a str);
 
 impl<'a> Frame<'a> {
-    pub fn new(source: &'a Source, path: &'a str, params: &'a Params, preferred: Language) -> Self {
+    pub fn new(
+        source: &'a Source,
+        path: &'a str,
+        params: &'a Params,
+        preferred: Language,
+        cancel: &'a Cancel,
+    ) -> Self {
         let chosen = params.get("lang").and_then(Language::from_tag);
         Self {
             source,
             path,
             params,
             language: chosen.unwrap_or(preferred),
+            cancel,
         }
     }
 

@@ -11,10 +11,10 @@ const MAX_TERMS_SHOWN: usize = 24;
 
 pub(super) struct Hints {
     pub is_index_empty: bool,
-    /// The condition after which no document was left.
+    /// The part of the query, or the filter, after which no document was left.
     pub removed_by: Option<String>,
     /// Links to other searches, with their labels.
-    pub offers: Vec<(String, &'static str)>,
+    pub offers: Vec<(String, String)>,
     /// The query's terms that no document has.
     pub unknown_terms: Vec<String>,
     /// Whether the analyzer made nothing of the query, as with punctuation or stop words.
@@ -27,90 +27,115 @@ impl Hints {
         frame: &Frame<'_>,
         collection: &Collection,
         search: &Search<'_>,
+        removed_by: Option<String>,
     ) -> Result<Self, Problem> {
         let index = collection.index()?;
         let mut explaining = search.bare(1).options;
         explaining.explain = true;
-        let results = index.search(search.query, &explaining)?;
-        let terms = results
-            .explanation
-            .map_or_else(Vec::new, |explanation| explanation.terms);
+        let explanation = index.search(search.query, &explaining)?.explanation;
+        let terms = explanation.map_or_else(Vec::new, |explanation| explanation.terms);
         let unknown = terms
             .iter()
             .filter(|term| term.documents + term.rest_documents == 0);
+        let is_words = matches!(search.options.mode, Mode::Syntax | Mode::Words)
+            && !search.query.trim().is_empty();
+        let offers = Offers {
+            frame,
+            collection,
+            search,
+        };
         Ok(Self {
-            removed_by: results.removed_by,
             is_index_empty: index.stats().documents == 0,
-            offers: offers(frame, collection, &index, search),
+            offers: offers.gather(&index, removed_by.as_deref()),
+            removed_by,
             unknown_terms: unknown
                 .take(MAX_TERMS_SHOWN)
                 .map(|term| term.term.clone())
                 .collect(),
-            has_no_terms: index.analyzer().tokens(search.query).is_empty(),
+            has_no_terms: is_words && index.analyzer().tokens(search.query).is_empty(),
             playground: frame.link("/playground", &[("text", search.query)]),
         })
     }
 }
 
-fn offers(
-    frame: &Frame<'_>,
-    collection: &Collection,
-    index: &Index,
-    search: &Search<'_>,
-) -> Vec<(String, &'static str)> {
-    let finds = |query: &str, mode, matching| {
-        let mut other = Search {
-            query,
-            ..search.clone()
-        };
-        other.options.offset = 0;
-        other.options.mode = mode;
-        other.options.matching = matching;
-        collection.count(&other, 1).is_ok_and(|hits| hits > 0)
-    };
-    if search.options.offset > 0
-        && finds(search.query, search.options.mode, search.options.matching)
-    {
-        let label = frame.say(
-            "结果没有这么多页，回到第一页",
-            "The hits end before this page: go to the first",
-        );
-        return vec![(frame.search_link("/", &[("page", "")]), label)];
-    }
+struct Offers<'a> {
+    frame: &'a Frame<'a>,
+    collection: &'a Collection,
+    search: &'a Search<'a>,
+}
 
-    let mut offers = Vec::new();
-    let words = QueryOutline::of(index, search.query, search.options.mode)
-        .words
-        .join(" ");
-    if finds(&words, Mode::Syntax, Match::Any) {
-        let label = if search.is_exact() {
-            frame.say(
+impl Offers<'_> {
+    fn gather(&self, index: &Index, removed_by: Option<&str>) -> Vec<(String, String)> {
+        let (frame, search) = (self.frame, self.search);
+        let mut offers = Vec::new();
+        let mut offer = |changes: &[(&str, &str)], label: &str| {
+            let changes = [changes, &[("page", "")]].concat();
+            offers.push((frame.search_link("/", &changes), label.to_owned()));
+        };
+        let mut unfiltered = search.clone();
+        unfiltered.options.filters.clear();
+        if !search.options.filters.is_empty() && self.finds(&unfiltered) {
+            let label = frame.say("去掉所有筛选条件", "Search without the filters");
+            offer(&[("filter", ""), ("from", ""), ("to", "")], label);
+        }
+        if let Some((query, matching)) = self.looser(index, removed_by) {
+            let label = frame.language.pick(
+                format!("放宽条件，改搜：{query}"),
+                format!("Loosen the query to: {query}"),
+            );
+            offer(&[("q", &query), ("all", ""), ("match", matching)], &label);
+        }
+        let finds_in = |mode| {
+            let mut other = search.clone();
+            (other.options.mode, other.options.matching) = (mode, Match::Any);
+            self.finds(&other)
+        };
+        if search.is_exact() && finds_in(Mode::Syntax) {
+            let label = frame.say(
                 "关闭精确匹配，查看相关结果",
                 "Turn off exact match to see related documents",
-            )
-        } else {
-            frame.say(
-                "放宽条件，查看含有任一词的结果",
-                "Loosen the query to see documents with any of these words",
-            )
-        };
-        offers.push((
-            frame.search_link(
-                "/",
-                &[("q", &words), ("exact", ""), ("all", ""), ("page", "")],
-            ),
-            label,
-        ));
+            );
+            offer(&[("exact", ""), ("all", ""), ("match", "")], label);
+        } else if !search.is_exact() && finds_in(Mode::Exact) {
+            let label = frame.say(
+                "原文中有这段文字，改用精确匹配",
+                "The text does occur: search with exact match",
+            );
+            offer(&[("exact", "1"), ("regex", ""), ("verbatim", "")], label);
+        }
+        offers
     }
-    if !search.is_exact() && finds(search.query, Mode::Exact, Match::Any) {
-        let label = frame.say(
-            "原文中有这段文字，改用精确匹配",
-            "The text does occur: search with exact match",
-        );
-        offers.push((
-            frame.search_link("/", &[("exact", "1"), ("page", "")]),
-            label,
-        ));
+
+    fn finds(&self, search: &Search<'_>) -> bool {
+        self.collection.count(search, 1).is_ok_and(|hits| hits > 0)
     }
-    offers
+
+    /// The least change that finds something, and its `match`: first to the part that removed the
+    /// hits alone, and then to the whole query. What was excluded is never among the words.
+    fn looser(&self, index: &Index, removed_by: Option<&str>) -> Option<(String, &'static str)> {
+        let (query, mode) = (self.search.query, self.search.options.mode);
+        if !matches!(mode, Mode::Syntax | Mode::Words) {
+            return None;
+        }
+        let words = |text: &str| QueryOutline::of(index, text, mode).words.join(" ");
+        let padded = format!(" {query} ");
+        let mended = removed_by
+            .map(|part| padded.replacen(&format!(" {part} "), &format!(" {} ", words(part)), 1));
+        let queries = mended.into_iter().chain([words(query)]);
+        let queries: Vec<_> = queries
+            .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect();
+        let mut tries = [(Match::Words, "words"), (Match::Any, "any")]
+            .into_iter()
+            .flat_map(|matching| queries.iter().map(move |query| (query, matching)));
+        let (query, (_, name)) = tries.find(|(query, (matching, _))| {
+            let mut other = Search {
+                query,
+                ..self.search.clone()
+            };
+            other.options.matching = *matching;
+            !query.is_empty() && self.finds(&other)
+        })?;
+        Some((query.clone(), name))
+    }
 }

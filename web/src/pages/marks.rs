@@ -5,7 +5,11 @@ use std::ops::Range;
 #[derive(Debug, PartialEq)]
 pub(super) struct Piece<'a> {
     pub text: &'a str,
+    /// Where it stands in the whole text.
+    pub start: usize,
     pub is_match: bool,
+    /// Whether it is the match that the page opens at.
+    pub is_current: bool,
 }
 
 /// The pieces of the whole text. `matches` are rising byte ranges that never overlap.
@@ -13,7 +17,13 @@ pub(super) fn pieces<'a>(text: &'a str, matches: &[(usize, usize)]) -> Vec<Piece
     pieces_within(text, matches, 0..text.len())
 }
 
-/// The pieces of a part of the text. Matches that touch make one piece.
+/// Matches that touch are one to a reader.
+pub(super) fn joined(matches: &[(usize, usize)]) -> impl Iterator<Item = (usize, usize)> {
+    let runs = matches.chunk_by(|a, b| a.1 == b.0);
+    runs.map(|run| (run[0].0, run[run.len() - 1].1))
+}
+
+/// The pieces of a part of the text.
 pub(super) fn pieces_within<'a>(
     text: &'a str,
     matches: &[(usize, usize)],
@@ -24,13 +34,18 @@ pub(super) fn pieces_within<'a>(
     let mut cut = |end: usize, is_match| {
         let end = end.min(part.end);
         if let Some(text) = text.get(at..end).filter(|text| !text.is_empty()) {
-            pieces.push(Piece { text, is_match });
+            pieces.push(Piece {
+                text,
+                start: at,
+                is_match,
+                is_current: false,
+            });
             at = end;
         }
     };
-    for touching in matches.chunk_by(|a, b| a.1 == b.0) {
-        cut(touching[0].0, false);
-        cut(touching[touching.len() - 1].1, true);
+    for (start, end) in joined(matches) {
+        cut(start, false);
+        cut(end, true);
     }
     cut(part.end, false);
     pieces

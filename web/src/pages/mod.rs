@@ -3,11 +3,14 @@
 //! No template marks anything as safe: every value is escaped, and matches arrive as
 //! [pieces](marks::Piece) of text, never as markup.
 
+mod asked;
 mod document;
 mod frame;
 mod hints;
+mod listing;
 mod marks;
 mod playground;
+mod refine;
 mod search;
 mod show;
 mod status;

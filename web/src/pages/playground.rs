@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 use hyper::StatusCode;
+use zici_analyzers::OwnedToken;
 
 use super::Frame;
 use crate::analysis::{self, Analysis, MAX_TEXT_CHARS};
@@ -19,6 +20,8 @@ struct PlaygroundPage<'a> {
     frame: &'a Frame<'a>,
     text: &'a str,
     analyses: Vec<Analysis>,
+    /// The spans that are a token only with the dictionary, or only without it.
+    changed: HashSet<(usize, usize)>,
     refusal: Option<String>,
 }
 
@@ -34,12 +37,13 @@ pub(crate) fn playground(frame: &Frame<'_>) -> Result<Reply, Problem> {
         frame,
         text,
         analyses: Vec::new(),
+        changed: HashSet::new(),
         refusal: None,
     };
     let mut status = StatusCode::OK;
     let within_limit = params.text("text", MAX_TEXT_CHARS);
     match within_limit.and_then(|_| analysis::analyze(frame.source, params, text)) {
-        Ok(analyses) => page.analyses = analyses,
+        Ok(analyses) => (page.changed, page.analyses) = (changed_spans(&analyses), analyses),
         Err(problem) => {
             page.refusal = Some(problem.message(frame.language));
             status = problem.status();
@@ -48,7 +52,26 @@ pub(crate) fn playground(frame: &Frame<'_>) -> Result<Reply, Problem> {
     Ok(Reply::html(&page)?.with_status(status))
 }
 
+fn changed_spans(analyses: &[Analysis]) -> HashSet<(usize, usize)> {
+    let spans = |analysis: &Analysis| -> HashSet<_> {
+        analysis
+            .tokens
+            .iter()
+            .map(|token| (token.start, token.end))
+            .collect()
+    };
+    match analyses {
+        [own, bare, ..] if bare.without_dictionary => &spans(own) ^ &spans(bare),
+        _ => HashSet::new(),
+    }
+}
+
 impl PlaygroundPage<'_> {
+    fn is_changed(&self, analysis: &Analysis, token: &OwnedToken) -> bool {
+        (analysis.indexed || analysis.without_dictionary)
+            && self.changed.contains(&(token.start, token.end))
+    }
+
     fn summary(&self, analysis: &Analysis) -> String {
         let tokens = analysis.tokens.len();
         let terms: HashSet<&str> = analysis.tokens.iter().map(|token| &*token.text).collect();
@@ -62,6 +85,14 @@ impl PlaygroundPage<'_> {
 
     fn description(&self, analysis: &Analysis) -> &'static str {
         let (chinese, english) = match &*analysis.name {
+            _ if analysis.without_dictionary && self.changed.is_empty() => (
+                "用户词典没有改变这段文字的切分",
+                "The user dictionary changes nothing in this text",
+            ),
+            _ if analysis.without_dictionary => (
+                "带框的词元因用户词典而不同",
+                "The user dictionary changes the outlined tokens",
+            ),
             "hybrid" => (
                 "单字加相邻两字，不靠词典",
                 "Every character and every adjacent pair",
@@ -89,7 +120,7 @@ impl PlaygroundPage<'_> {
     }
 
     /// The characters that a token came from.
-    fn original(&self, token: &zici_analyzers::OwnedToken) -> &str {
+    fn original(&self, token: &OwnedToken) -> &str {
         self.text.get(token.start..token.end).unwrap_or_default()
     }
 }

@@ -1,32 +1,48 @@
-//! The search form and a page of hits.
+//! The search form, and what stands under it.
 
 use askama::Template;
 use hyper::StatusCode;
-use zici_index::Hit;
+use zici_index::{FieldKind, Index, Match};
 
-use super::Frame;
 use super::hints::Hints;
-use super::marks::{self, Piece};
-use super::show::{self, WebLink};
+use super::listing::{self, Listing};
+use super::refine::{self, Choice, Facet};
+use super::{Frame, asked, show};
 use crate::problem::Problem;
 use crate::reply::Reply;
-use crate::search::{MAX_OFFSET, Search};
-use crate::source::Found;
 
-const HITS_PER_PAGE: usize = 10;
-const LAST_PAGE: usize = MAX_OFFSET / HITS_PER_PAGE;
+/// The parameters that the form has a control for, and those that a new query starts without.
+const NOT_CARRIED: [&str; 10] = [
+    "q", "topic", "match", "all", "exact", "regex", "pinyin", "page", "offset", "more",
+];
+const DATE_RANGE: [&str; 3] = ["dates", "from", "to"];
 
 #[derive(Template)]
 #[template(path = "search.html")]
 struct SearchPage<'a> {
     frame: &'a Frame<'a>,
     query: &'a str,
-    is_exact: bool,
     topics: Vec<String>,
+    controls: &'a Controls,
     body: Body<'a>,
 }
 
-/// What stands under the form.
+/// What of the page depends on the index, as far as it was worked out before any problem.
+#[derive(Default)]
+struct Controls {
+    matching: Option<Match>,
+    reads_pinyin: bool,
+    /// If so, the form must say when it is off.
+    reads_pinyin_by_default: bool,
+    /// The date fields, and whether the range is about each.
+    dates: Vec<(String, bool)>,
+    orders: Vec<Choice>,
+    facets: Vec<Facet>,
+    /// A corrected query, and the link to its search.
+    suggestion: Option<(String, String)>,
+    has_fallen_back: bool,
+}
+
 enum Body<'a> {
     /// With the number of documents.
     Welcome(String),
@@ -35,109 +51,124 @@ enum Body<'a> {
     Refusal(String),
 }
 
-struct Listing<'a> {
-    rows: Vec<Row<'a>>,
-    page: usize,
-    first_rank: usize,
-    last_rank: usize,
-    millis: String,
-    previous: Option<String>,
-    next: Option<String>,
-}
-
-struct Row<'a> {
-    id: &'a str,
-    title: Vec<Piece<'a>>,
-    snippet: Vec<Piece<'a>>,
-    web: Option<WebLink>,
-    /// The link to the stored text, if there is any.
-    stored: Option<String>,
-    also_on_sites: usize,
-    /// The same search with copies listed apart.
-    copies: String,
-}
-
 /// A problem shows under the form, so that the query can be mended where it was typed.
 pub(crate) fn search(frame: &Frame<'_>) -> Result<Reply, Problem> {
-    let render = |body: Body<'_>, status| {
-        let page = SearchPage {
+    let mut controls = Controls::default();
+    answer(frame, &mut controls).or_else(|problem| {
+        let reply = render(
             frame,
-            query: frame.params.get("q").unwrap_or_default(),
-            is_exact: matches!(frame.params.switch("exact"), Ok(Some(true))),
-            topics: frame.source.topic_names()?,
-            body,
-        };
-        Ok(Reply::html(&page)?.with_status(status))
-    };
-    with_body(frame, |body| render(body, StatusCode::OK)).or_else(|problem| {
-        let status = if problem.is_too_early() {
-            StatusCode::OK
-        } else {
-            problem.status()
-        };
-        render(Body::Refusal(problem.message(frame.language)), status)
+            &controls,
+            Body::Refusal(problem.message(frame.language)),
+        )?;
+        Ok(reply.with_status(match problem.is_too_early() {
+            true => StatusCode::OK,
+            false => problem.status(),
+        }))
     })
 }
 
-fn with_body(
-    frame: &Frame<'_>,
-    render: impl Fn(Body<'_>) -> Result<Reply, Problem>,
-) -> Result<Reply, Problem> {
+fn render(frame: &Frame<'_>, controls: &Controls, body: Body<'_>) -> Result<Reply, Problem> {
+    Reply::html(&SearchPage {
+        frame,
+        query: frame.params.get("q").unwrap_or_default(),
+        topics: frame.source.topic_names()?,
+        controls,
+        body,
+    })
+}
+
+fn answer(frame: &Frame<'_>, controls: &mut Controls) -> Result<Reply, Problem> {
     let collection = frame.source.collection(frame.params)?;
     let index = collection.index()?;
-    let (mut search, stats) = (Search::read(frame.params, &index)?, index.stats());
+    let (mut search, stats) = (asked::read(frame, &index)?, index.stats());
+    controls.matching = Some(search.options.matching);
+    controls.reads_pinyin = search.options.pinyin;
+    controls.reads_pinyin_by_default = index.search_options().pinyin;
     if search.query.trim().is_empty() && !search.options.browses(search.query) {
-        return render(Body::Welcome(show::count(stats.documents)));
+        return render(frame, controls, Body::Welcome(show::count(stats.documents)));
     }
-    let page = frame.params.number("page", 1..=LAST_PAGE)?.unwrap_or(1);
-    search.options.offset = (page - 1) * HITS_PER_PAGE;
-    // One more than is shown tells whether there is a next page, without counting every hit.
-    search.options.limit = HITS_PER_PAGE + 1;
-    let found = collection.search(&search)?;
-    if found.hits().is_empty() {
-        return render(Body::NoHits(Hints::gather(frame, &collection, &search)?));
+    refine::ask_for_facets(&mut search, index.schema());
+    let (mut found, mut page) = listing::find_page(frame, &collection, &search)?;
+    controls.suggestion = found.suggestion.take().map(|query| {
+        let link = frame.search_link("/", &[("q", &query), ("page", "")]);
+        (query, link)
+    });
+    if found.hits.is_empty()
+        && let Some(any) = asked::fallback(&collection, &search)?
+    {
+        (found, page) = listing::find_page(frame, &collection, &any)?;
+        (search, controls.has_fallen_back) = (any, true);
     }
-    render(Body::Hits(Listing::new(frame, &found, page, stats.stored)))
+    if found.hits.is_empty() {
+        let hints = Hints::gather(frame, &collection, &search, found.removed_by)?;
+        return render(frame, controls, Body::NoHits(hints));
+    }
+    controls.dates = dates(frame, &index);
+    controls.orders = refine::orders(frame, &search, index.schema());
+    controls.facets = refine::facets(
+        frame,
+        &collection,
+        &search,
+        std::mem::take(&mut found.facets),
+    )?;
+    render(
+        frame,
+        controls,
+        Body::Hits(Listing::new(frame, &found, page, stats.stored)),
+    )
 }
 
-impl<'a> Listing<'a> {
-    fn new(frame: &Frame<'_>, found: &'a Found, page: usize, is_stored: bool) -> Self {
-        let hits = found.hits();
-        let has_next = hits.len() > HITS_PER_PAGE && page < LAST_PAGE;
-        let rows: Vec<_> = (hits.into_iter().take(HITS_PER_PAGE))
-            .map(|(hit, also_on_sites)| Row::new(frame, hit, also_on_sites, is_stored))
-            .collect();
-        let link = |page: usize| frame.search_link("/", &[("page", &page.to_string())]);
-        let skipped = (page - 1) * HITS_PER_PAGE;
-        Self {
-            page,
-            first_rank: skipped + 1,
-            last_rank: skipped + rows.len(),
-            rows,
-            millis: format!("{:.1}", (found.micros() / 1e3).max(0.1)),
-            previous: (page > 1).then(|| link(page - 1)),
-            next: has_next.then(|| link(page + 1)),
-        }
-    }
+fn dates(frame: &Frame<'_>, index: &Index) -> Vec<(String, bool)> {
+    let chosen = asked::date_field(frame, index);
+    let dates = index
+        .schema()
+        .iter()
+        .filter(|field| field.kind == FieldKind::Date);
+    dates
+        .map(|field| (field.name.clone(), chosen == Some(&field.name)))
+        .collect()
 }
 
-impl<'a> Row<'a> {
-    fn new(frame: &Frame<'_>, hit: &'a Hit, also_on_sites: usize, is_stored: bool) -> Self {
-        let details = hit.details.as_ref();
-        let titled = details.filter(|details| !details.title.trim().is_empty());
-        Self {
-            id: &hit.id,
-            title: titled.map_or_else(
-                || marks::pieces(&hit.id, &[]),
-                |details| marks::pieces(&details.title, &details.title_matches),
+impl SearchPage<'_> {
+    fn is_on(&self, switch: &'static str) -> bool {
+        matches!(self.frame.params.switch(switch), Ok(Some(true)))
+    }
+
+    /// Value, label and whether it is the one in force.
+    fn matchings(&self) -> [(&'static str, &'static str, bool); 3] {
+        let is = |matching| self.controls.matching.unwrap_or(Match::Words) == matching;
+        [
+            (
+                "words",
+                self.frame.say("所有词", "All the words"),
+                is(Match::Words),
             ),
-            snippet: details.map_or_else(Vec::new, |details| {
-                marks::pieces(&details.snippet, &details.snippet_matches)
-            }),
-            web: details.and_then(|details| WebLink::new(&details.url)),
-            stored: is_stored.then(|| frame.search_link("/document", &[("id", &hit.id)])),
-            also_on_sites,
-            copies: frame.search_link("/", &[("collapse", "0"), ("page", "")]),
-        }
+            ("any", self.frame.say("任一词", "Any word"), is(Match::Any)),
+            (
+                "all",
+                self.frame.say("所有词，不拆开", "All, unbroken"),
+                is(Match::All),
+            ),
+        ]
+    }
+
+    /// The parameters of this search that the next one keeps, in hidden fields.
+    fn carried(&self) -> Vec<(&str, &str)> {
+        let has_control = |name| {
+            NOT_CARRIED.contains(&name)
+                || !self.controls.dates.is_empty() && DATE_RANGE.contains(&name)
+        };
+        let params = self.frame.params.iter();
+        params
+            .filter(|&(name, value)| !has_control(name) && !value.is_empty())
+            .collect()
+    }
+
+    fn filters(&self) -> Vec<Choice> {
+        refine::filters(self.frame)
+    }
+
+    fn has_sidebar(&self) -> bool {
+        !self.controls.facets.is_empty() || !self.controls.dates.is_empty()
     }
 }

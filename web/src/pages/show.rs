@@ -4,6 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use percent_encoding::percent_decode_str;
 use url::Url;
+use zici_index::Value;
 
 use crate::language::Language;
 
@@ -46,6 +47,15 @@ pub(super) fn count(number: impl ToString) -> String {
     digits
 }
 
+/// A date is shown without its time, which few lists need.
+pub(super) fn value(value: &Value<'_>) -> String {
+    let mut text = value.to_string();
+    if let (Value::Date(_), Some(time)) = (value, text.find('T')) {
+        text.truncate(time);
+    }
+    text
+}
+
 /// As in `12.3 MB`.
 pub(super) fn size(bytes: u64) -> String {
     let units = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")];
@@ -56,7 +66,7 @@ pub(super) fn size(bytes: u64) -> String {
 }
 
 /// As in `6 h`, to the nearest unit of which there are at least two.
-pub(super) fn duration(duration: Duration, language: Language) -> String {
+fn duration(duration: Duration, language: Language) -> String {
     let seconds = duration.as_secs_f64();
     let units = [
         (86_400.0, "天", "days"),
@@ -70,6 +80,30 @@ pub(super) fn duration(duration: Duration, language: Language) -> String {
         (seconds / size).max(1.0),
         language.pick(chinese, english)
     )
+}
+
+/// As in `2 h 30 min`: a setting is not rounded.
+pub(super) fn interval(interval: Duration, language: Language) -> String {
+    let units = [
+        (86_400_000, "天", "days"),
+        (3_600_000, "小时", "h"),
+        (60_000, "分钟", "min"),
+        (1000, "秒", "s"),
+        (1, "毫秒", "ms"),
+    ];
+    let (mut left, mut parts) = (interval.as_millis(), Vec::new());
+    let is_days = left >= 2 * units[0].0;
+    for (size, chinese, english) in &units[usize::from(!is_days)..] {
+        if left >= *size {
+            parts.push(format!(
+                "{} {}",
+                left / size,
+                language.pick(chinese, english)
+            ));
+        }
+        left %= size;
+    }
+    parts.join(" ")
 }
 
 /// As in `in 6 h` or `5 min ago`, which is right in every visitor's time zone.
@@ -124,6 +158,15 @@ mod tests {
         assert_eq!(
             relative(now - Duration::from_secs(5400), now, Language::Chinese),
             "90 分钟前"
+        );
+    }
+
+    #[test]
+    fn an_interval_is_told_in_full() {
+        let told = |millis| interval(Duration::from_millis(millis), Language::English);
+        assert_eq!(
+            [500, 9_000_000, 86_400_000, 604_800_000].map(told),
+            ["500 ms", "2 h 30 min", "24 h", "7 days"]
         );
     }
 

@@ -82,31 +82,69 @@ impl TopicStatusPage<'_> {
         })
     }
 
-    fn facts_of(&self, topic: &TopicStatus) -> Vec<Fact> {
-        let (frame, round) = (self.frame, &topic.round);
-        let when = |time: &Option<String>| {
-            let time = time
-                .as_deref()
-                .and_then(|time| humantime::parse_rfc3339(time).ok());
-            time.map_or("–".to_owned(), |time| {
-                show::relative(time, SystemTime::now(), frame.language)
-            })
+    fn schedule_of(&self, topic: &TopicStatus) -> Vec<Fact> {
+        let (frame, now) = (self.frame, SystemTime::now());
+        let parse = |time: &Option<String>| humantime::parse_rfc3339(time.as_deref()?).ok();
+        let every = show::interval(topic.settings.every, frame.language);
+        let last = parse(&topic.last_run).map(|time| show::relative(time, now, frame.language));
+        let next = match parse(&topic.next_run) {
+            Some(time) if time > now => show::relative(time, now, frame.language),
+            Some(_) if topic.failure.is_some() => {
+                frame.say("一分钟内重试", "within a minute").to_owned()
+            }
+            Some(_) => frame.say("即将开始", "due now").to_owned(),
+            None => (frame.language).pick(
+                format!("本轮结束 {every}后"),
+                format!("{every} after this one"),
+            ),
         };
         vec![
             (
                 frame.say("已索引网页", "Pages indexed"),
                 show::count(topic.documents),
             ),
-            (frame.say("上次运行", "Last run"), when(&topic.last_run)),
-            (frame.say("下次运行", "Next run"), when(&topic.next_run)),
             (
-                frame.say("间隔", "Interval"),
-                show::duration(topic.settings.every, frame.language),
+                frame.say("上次运行", "Last run"),
+                last.unwrap_or("–".to_owned()),
             ),
-            (frame.say("抓取", "Fetched"), show::count(round.fetched)),
-            (frame.say("保留", "Kept"), show::count(round.kept)),
-            (frame.say("过滤", "Filtered"), show::count(round.filtered)),
-            (frame.say("错误", "Errors"), show::count(round.errors)),
+            (frame.say("下次运行", "Next run"), next),
+            (frame.say("间隔", "Interval"), every),
         ]
+    }
+
+    /// The first is the sum of the others.
+    fn requests_of(&self, topic: &TopicStatus) -> Vec<Fact> {
+        let round = &topic.round;
+        self.counts([
+            ("抓取", "Fetched", round.fetched),
+            ("保留", "Kept", round.kept),
+            ("过滤", "Filtered", round.filtered),
+            ("跳转", "Redirected", round.redirected),
+            ("不存在", "Not found", round.missing),
+            ("失败", "Failed", round.failed),
+        ])
+    }
+
+    /// The rarer counts, which are no part of that sum, unless they are 0.
+    fn others_of(&self, topic: &TopicStatus) -> Vec<Fact> {
+        let counts = [
+            ("排队中", "Queued", topic.queued),
+            ("robots.txt 禁止", "Forbidden", topic.round.blocked),
+            ("跳过", "Skipped", topic.round.skipped),
+            ("保持原样", "Held", topic.round.held),
+            ("移除", "Dropped", topic.round.dropped),
+            ("恢复", "Restored", topic.round.restored),
+            ("搁置", "Set aside", topic.aside),
+        ];
+        self.counts(counts.into_iter().filter(|(.., count)| *count > 0))
+    }
+
+    fn counts(
+        &self,
+        counts: impl IntoIterator<Item = (&'static str, &'static str, u64)>,
+    ) -> Vec<Fact> {
+        let fact =
+            |(chinese, english, count)| (self.frame.say(chinese, english), show::count(count));
+        counts.into_iter().map(fact).collect()
     }
 }

@@ -1,19 +1,10 @@
-//! The pages of `zici serve` in Chromium.
+//! Each page, with and without scripts, in both languages, and with text that looks like markup.
 
 use serde_json::{Value, json};
 use zici_tests::site::{Reply, Site};
 use zici_tests::{Browser, Sandbox, Scripts, Served, eventually};
 
-const QUERY_BOX: &str = "input[name=q]";
-const SEARCH_BUTTON: &str = "form button";
-
-/// Runs the test with a server and a browser, unless there is no browser.
-fn visit(records: &[Value], language: &str, scripts: Scripts, test: impl Fn(&Served, &Browser)) {
-    if let Some(browser) = Browser::start(language, scripts) {
-        let sandbox = Sandbox::new();
-        test(&Served::records(&sandbox, records, &[]), &browser);
-    }
-}
+use crate::support::*;
 
 fn news() -> Vec<Value> {
     let story = |n| json!({"id": format!("n{n:02}"), "title": format!("快讯{n:02}"), "text": "电池价格下降。"});
@@ -34,15 +25,12 @@ fn choose_candidate(browser: &Browser, text: &str) {
     browser.devtools("Input.insertText", json!({ "text": text }));
 }
 
-fn tokens(browser: &Browser, analyzer: &str) -> Vec<String> {
-    browser.texts(&format!("[data-analyzer={analyzer}] .token"))
-}
-
 #[test]
 fn search_paging_stored_text_and_playground_work_without_javascript() {
     visit(&news(), "en", Scripts::Off, |served, browser| {
         browser.open(&served.url("/"));
         browser.type_into(QUERY_BOX, "电池回收");
+        browser.click("option[value=any]");
         browser.follow(SEARCH_BUTTON);
         let mut titles = browser.texts(".hits h2");
         assert_eq!((titles.len(), &*titles[0]), (10, "電池回收"));
@@ -106,7 +94,7 @@ fn markup_in_documents_and_queries_stays_text() {
                 true
             );
         };
-        browser.open(&served.url("/?q=电池"));
+        browser.open(&served.url("/?q=电池&match=any"));
         assert_eq!(browser.texts(".hits h2"), [title, "b"]);
         assert_eq!(browser.texts(".snippet")[0], text);
         assert_inert();
@@ -179,7 +167,7 @@ fn the_language_follows_the_browser_until_one_is_chosen() {
         browser.open(&served.url("/?q=电池&page=2"));
         assert_eq!(browser.texts(SEARCH_BUTTON), ["搜索"]);
         browser.follow("#language");
-        assert_eq!(browser.texts(".pager span"), ["Page 2"]);
+        assert_eq!(browser.texts(".pager span"), ["Page 2 of 2"]);
         browser.follow(SEARCH_BUTTON);
         browser.follow("a[href^='/status']");
         assert_eq!(
@@ -252,16 +240,29 @@ fn a_crawled_topic_is_picked_searched_and_watched() {
         browser.texts(".hits h2, .badge"),
         [title, "also on 2 sites"]
     );
-    assert!(browser.texts("script").is_empty());
-    browser.follow(".badge");
-    assert_eq!(browser.texts(".hits h2").len(), 3);
-    browser.follow(".stored");
+    assert!(browser.texts("script:not([src])").is_empty());
+    browser.click(".badge");
+    assert_eq!(browser.texts(".copies cite").len(), 2);
+    browser.follow(".copies .stored");
     assert_eq!(browser.texts(".text mark"), ["电池"]);
 
     browser.follow("a[href^='/status']");
     let shown = |selector| browser.texts(&format!(".topic:last-child {selector}"));
     assert_eq!(shown(".state"), ["Crawler idle", "Indexer idle"]);
-    assert_eq!(shown("dt")[4..], ["Fetched", "Kept", "Filtered", "Errors"]);
-    assert_eq!(shown("dd")[2..], ["in 24 h", "24 h", "6", "3", "0", "3"]);
+    assert_eq!(
+        shown("dt")[4..],
+        [
+            "Fetched",
+            "Kept",
+            "Filtered",
+            "Redirected",
+            "Not found",
+            "Failed"
+        ]
+    );
+    assert_eq!(
+        shown("dd")[2..],
+        ["in 24 h", "24 h", "6", "3", "0", "0", "0", "3"]
+    );
     assert_eq!(shown("details li").len(), 3);
 }

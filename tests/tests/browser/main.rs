@@ -1,0 +1,7 @@
+//! The pages of `zici serve` in Chromium.
+
+mod basics;
+mod looks;
+mod playground;
+mod searching;
+mod support;
