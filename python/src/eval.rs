@@ -103,7 +103,7 @@ pub fn compare(
         match documents {
             Documents::Files(input) => sample.read(&input.paths, &input.read, progress)?,
             Documents::Records(feed) => {
-                for batch in feed.batches() {
+                for batch in feed.batches(&mut zici_corpora::Triage::new(true)) {
                     batch?.into_iter().for_each(|document| sample.add(document));
                 }
             }

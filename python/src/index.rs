@@ -16,7 +16,7 @@ use crate::threads::{on_texts, read_only};
 const QUERIES_PER_CHUNK: usize = 256;
 
 #[pyclass(frozen, module = "zici._native")]
-pub struct Index(Arc<zici_index::Index>);
+pub struct Index(pub Arc<zici_index::Index>);
 
 /// The name and value of each search option that is set.
 type Request = Vec<(String, String)>;

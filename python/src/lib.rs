@@ -5,6 +5,7 @@
 //! interpreter's thread so that Ctrl+C is heard. `zici/_native.pyi` gives the types.
 
 #![cfg(feature = "extension")]
+#![forbid(unsafe_code)]
 
 mod analyzer;
 mod error;
@@ -12,6 +13,7 @@ mod eval;
 mod extract;
 mod index;
 mod jieba;
+mod records;
 mod source;
 mod text;
 mod threads;
@@ -29,6 +31,7 @@ mod _native {
         extract::{Reader, extract_html},
         index::Index,
         jieba::{Jieba, read_list, text_rank},
+        records::RecordReader,
         source::Source,
         write::{Target, add, analyzer_of, configure, delete, merge},
     };

@@ -118,15 +118,15 @@ pub fn add(
                 let remedy = "sync=True compares the index with files; for dicts, use delete()";
                 return Err(Failure::bad_value(remedy));
             }
-            Documents::Records(feed) => {
+            Documents::Records(mut feed) => {
                 let (started, mut writer) = (Instant::now(), target.writer(stop)?);
                 if addition.dry_run {
                     writer.rehearse();
                 }
-                let duplicates = duplicates.unwrap_or_default();
+                feed.declare_fields(&mut writer)?;
+                let (duplicates, mut triage) = (duplicates.unwrap_or_default(), Triage::new(true));
                 let (summary, outcomes) =
-                    ingest_documents(writer, feed.batches(), |batch| batch, duplicates)?;
-                let mut triage = Triage::default();
+                    ingest_documents(writer, feed.batches(&mut triage), |batch| batch, duplicates)?;
                 let mut report = Report::new(summary, &mut triage, &outcomes);
                 report.seconds = started.elapsed().as_secs_f64();
                 (report, triage.take_warnings())

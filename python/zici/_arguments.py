@@ -46,6 +46,14 @@ def count(value: SupportsIndex, name: str, least: int = 0) -> int:
     return number
 
 
+def as_text(value: object) -> str:
+    """A field's value as JSON would have it. pandas makes floats of whole numbers beside a gap."""
+    if type(value).__name__ in ("bool", "bool_"):
+        return str(value).lower()
+    is_whole = isinstance(value, float) and value.is_integer()
+    return str(value).removesuffix(".0") if is_whole else str(value)
+
+
 def document_id(value: Any, name: str = "an id") -> str:
     """An integer stands for its digits. A float does not: it may have lost some of them."""
     if isinstance(value, str):

@@ -57,7 +57,8 @@ class Index:
         """Builds an index in a new or empty folder, or in place of another index.
 
         `documents` is a file, a folder, a list of those, an iterable of dicts, or a DataFrame.
-        A dict has an "id" and a "text", and perhaps a "title" and a "url". `memory` is in bytes.
+        A dict has an "id" and a "text", and perhaps a "title" and a "url", under any of the names
+        that files may use. `fields` keeps others, as "NAME" or "NAME:KIND". `memory` is in bytes.
         The analyzer is `hybrid` or, if the documents are another index, that one's.
         """
         folder = str(Path(path).absolute())
@@ -98,7 +99,7 @@ class Index:
         Returns the counts that `zici add --json` prints.
         """
         with self._update(wait, threads, memory) as target:
-            source, _ = open_source(documents, options, strict=strict)
+            source, _ = open_source(documents, options, strict=strict, index=self._path)
             addition = _addition(duplicates, force, sync=sync, dry_run=dry_run)
             summary, warnings = _native.add(target, source, addition)
         warn(warnings)

@@ -2,26 +2,24 @@
 
 import itertools
 import json
-import math
-import numbers
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias, TypedDict
 
 from . import _native
-from ._arguments import StrPath, document_id, is_data_frame, is_path, strings
+from ._arguments import StrPath, is_data_frame, is_path, strings
+from ._records import ROLES, records
 
 Source: TypeAlias = StrPath | Iterable[StrPath] | Iterable[Mapping[str, Any]]
 
-ROLES = ("id", "title", "url", "text")
-FIELD_OPTIONS = {f"{role}_field" for role in ROLES}
+RECORD_OPTIONS = {f"{role}_field" for role in (*ROLES, "html")} | {"fields", "all_fields", "rest"}
 FLAG_OPTIONS = {"lines", "all_text", "follow", "all_fields", "no_rest", "rest"}
 LIST_OPTIONS = {"glob", "text_field", "html_field", "fields"}
 
 
 class ReadOptions(TypedDict, total=False):
-    """The command line's input flags. Only those that name fields apply to dicts."""
+    """The command line's input flags. Only `rest` and those about fields apply to dicts."""
 
     format: str
     encoding: str
@@ -51,9 +49,14 @@ def warn(messages: Iterable[str]) -> None:
 
 
 def open_source(
-    source: Source, options: ReadOptions, *, strict: bool = False, needs_ids: bool = True
+    source: Source,
+    options: ReadOptions,
+    *,
+    strict: bool = False,
+    needs_ids: bool = True,
+    index: str | None = None,
 ) -> tuple[_native.Source, bool]:
-    """Returns the source, and whether it is an empty iterable."""
+    """Returns the source, and whether it is an empty iterable. Dicts keep the fields of `index`."""
     given = _checked(options)
     items = _items(source)
     head = list(itertools.islice(items, 1))
@@ -62,9 +65,11 @@ def open_source(
         paths = [_path(item) for item in items]
         file_format = given.pop("format", None)
         return _native.Source.files(paths, file_format, json.dumps(given), strict), False
-    if head and (unused := given.keys() - FIELD_OPTIONS):
+    if head and (unused := given.keys() - RECORD_OPTIONS):
         raise TypeError(f"{min(unused)} is an option for reading files, and these are not paths")
-    return _native.Source.records(_records(items, given, needs_ids)), not head
+    given = {name: value for name, value in given.items() if name in RECORD_OPTIONS}
+    reader = _native.RecordReader(json.dumps(given), _native.Index(index) if index else None)
+    return _native.Source.records(records(items, reader, given, needs_ids), reader), not head
 
 
 def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -107,48 +112,3 @@ def _path(item: object) -> str:
             ' {"id": …, "text": …}, or a web page to extract_html()'
         )
     return os.fspath(item)
-
-
-def _records(
-    items: Iterable[object], options: Mapping[str, Any], needs_ids: bool
-) -> Iterator[tuple[str, object, object, object, object]]:
-    keys = {role: options.get(f"{role}_field", role) for role in ROLES}
-    text_keys = options.get("text_field") or ["text"]
-    required = [
-        (role, key)
-        for role in ROLES
-        if role == "text" or (role == "id" and needs_ids) or f"{role}_field" in options
-        for key in (text_keys if role == "text" else [keys[role]])
-    ]
-    for number, item in enumerate(items):
-        if not isinstance(item, Mapping):
-            raise TypeError(f"documents[{number}] must be a dict, not {type(item).__name__}")
-        for role, key in required:
-            if key not in item:
-                found = ", ".join(map(repr, itertools.islice(item, 20))) or "none"
-                raise ValueError(
-                    f"documents[{number}] has no {key!r} (found {found});"
-                    f" add it, or name the right key with {role}_field="
-                )
-        yield (
-            document_id(item.get(keys["id"], f"#{number}"), f"the id of documents[{number}]"),
-            _or_empty(item.get(keys["title"])),
-            _or_empty(item.get(keys["url"])),
-            _joined([item[key] for key in text_keys]),
-            _or_empty(item.get("rest")),
-        )
-
-
-def _joined(texts: list[object]) -> object:
-    """Several fields are one text, with a blank line between those that are filled."""
-    if len(texts) == 1:
-        return texts[0]
-    return "\n\n".join(text for text in (str(_or_empty(text)) for text in texts) if text.strip())
-
-
-def _or_empty(value: object) -> object:
-    """None, and the NaN and NA that pandas has for an empty cell, mean that there is none."""
-    if isinstance(value, str):
-        return value
-    is_nan = isinstance(value, numbers.Real) and math.isnan(value)
-    return "" if value is None or is_nan or type(value).__name__ == "NAType" else value
