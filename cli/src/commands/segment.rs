@@ -8,9 +8,9 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 use zici_analyzers::{AnalyzerError, Segmenter};
 
-use super::Outcome;
 use crate::analyzer::AnalyzerArgs;
 use crate::input::{self, InputArgs};
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, printable};
 
 #[derive(clap::Args)]

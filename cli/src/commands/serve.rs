@@ -9,9 +9,9 @@ use anyhow::Context;
 use zici_crawl::{ControlCentre, Event};
 use zici_web::{Access, Server, Source, Token};
 
-use super::Outcome;
 use super::topic::print::counts;
 use crate::home::HomeArgs;
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, printable};
 
 #[derive(clap::Args)]

@@ -11,8 +11,8 @@ use zici_crawl::Home;
 
 pub use add::duration;
 
-use super::Outcome;
 use crate::home::HomeArgs;
+use crate::outcome::Outcome;
 use crate::output::{self, Stdout, printable};
 
 #[derive(clap::Args)]
