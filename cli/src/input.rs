@@ -11,7 +11,7 @@ use crate::progress::Progress;
 
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Read every file as text, markdown, html, xml, jsonl, json, csv, tsv or warc
+    /// Read every file as text, markdown, html, xml, srt, vtt, jsonl, json, csv, tsv or warc
     #[arg(long, help_heading = "Input")]
     format: Option<Format>,
     /// Read every file in this encoding, such as gbk or big5, instead of detecting it
@@ -20,6 +20,12 @@ pub struct InputArgs {
     /// Make each line of a text file a document
     #[arg(long, help_heading = "Input")]
     lines: bool,
+    /// Cut each document into passages of at most N characters, with the ids ID#1, ID#2, …
+    #[arg(long, value_name = "N", help_heading = "Input")]
+    passages: Option<usize>,
+    /// Let each passage repeat up to N characters of the one before
+    #[arg(long, value_name = "N", requires = "passages", help_heading = "Input")]
+    overlap: Option<usize>,
     /// Keep all the visible text of web pages, not only the main text
     #[arg(long, help_heading = "Input")]
     all_text: bool,
@@ -64,6 +70,8 @@ impl InputArgs {
         options.format = self.format;
         options.encoding = self.encoding.clone();
         options.lines = self.lines;
+        options.passages = self.passages;
+        options.overlap = self.overlap.unwrap_or(0);
         options.follow = self.follow;
         options.all_text = self.all_text;
         options.glob = self.glob.clone();

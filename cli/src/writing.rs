@@ -142,8 +142,15 @@ pub fn remarks(counts: &[(u64, &str)]) -> String {
 /// What a summary says of the input: `, 1 skipped, 2 kept under a qualified id such as 1@b.csv:2`.
 pub fn input_remarks(report: &Report) -> String {
     let example = report.clashes.first().map_or("", |clash| &clash.kept_as);
+    let mut kinds: Vec<_> = report.skipped_kinds.iter().collect();
+    kinds.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let kinds = kinds.iter().take(8).map(|(kind, count)| format!("{count} {}", printable(kind)));
+    let skipped = match kinds.collect::<Vec<_>>().join(", ") {
+        kinds if kinds.is_empty() => "skipped".to_owned(),
+        kinds => format!("skipped ({kinds})"),
+    };
     remarks(&[
-        (report.skipped, "skipped"),
+        (report.skipped, &skipped),
         (report.repeated, "repeated"),
         (
             report.qualified,

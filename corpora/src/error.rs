@@ -25,7 +25,7 @@ pub enum ReadError {
     #[error("unknown encoding {0:?}; use utf-8, gbk, gb18030, big5, utf-16le or utf-16be")]
     UnknownEncoding(String),
     /// The name is not that of a [`Format`](crate::Format).
-    #[error("unknown format {0:?}; use text, markdown, html, xml, jsonl, json, csv, tsv or warc")]
+    #[error("unknown format {0:?}; use text, markdown, html, xml, srt, vtt, jsonl, json, csv, tsv or warc")]
     UnknownFormat(String),
     /// A file name pattern is malformed.
     #[error("{0}; write a pattern like '*.txt'")]
@@ -38,6 +38,9 @@ pub enum ReadError {
     /// A bad record or unreadable file, to a strict [`Triage`](crate::Triage).
     #[error("{0}")]
     Strict(crate::Skip),
+    /// The size of passages, or their overlap, cannot be used.
+    #[error("--passages must be at least 1, and at least twice --overlap, which needs it")]
+    BadPassages,
     /// A field cannot be kept.
     #[error(transparent)]
     Field(#[from] zici_base::FieldError),

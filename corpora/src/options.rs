@@ -34,6 +34,10 @@ pub struct ReadOptions {
     pub no_rest: bool,
     /// Keeps the rest where it otherwise would not be: with `text_field`, or `no_rest`.
     pub rest: bool,
+    /// Cuts each document into passages of at most this many characters.
+    pub passages: Option<usize>,
+    /// How many characters of a passage's end the next may repeat.
+    pub overlap: usize,
     /// Makes each line of a text file a document.
     pub lines: bool,
     /// Patterns that files found in directories must match. One that starts with `!` excludes.
@@ -42,6 +46,8 @@ pub struct ReadOptions {
     pub follow: bool,
     /// What an index does with records whose ids clash; by default it keeps them all.
     pub duplicates: Option<Duplicates>,
+    /// Keeps the marks of Markdown in its text, as the documents of a format 1 index have them.
+    pub markdown_source: bool,
     /// Keeps all the visible text of a web page, not only its main text.
     pub all_text: bool,
 }
@@ -90,8 +96,10 @@ impl FromStr for Duplicates {
 pub enum Format {
     /// The file is one document, taken as it is.
     Text,
-    /// As text, with the opening heading as its title.
+    /// Its text as it is shown, with the opening heading as its title.
     Markdown,
+    /// SubRip or WebVTT subtitles.
+    Subtitles,
     /// A web page.
     Html,
     /// The file's text content is one document.
@@ -114,6 +122,7 @@ impl FromStr for Format {
         Ok(match name.to_ascii_lowercase().as_str() {
             "text" | "txt" => Self::Text,
             "markdown" | "md" => Self::Markdown,
+            "subtitles" | "srt" | "vtt" => Self::Subtitles,
             "html" | "htm" | "shtml" | "shtm" | "xhtml" => Self::Html,
             "xml" | "rss" | "atom" => Self::Xml,
             "json" | "jsonl" | "ndjson" | "jsonlines" => Self::Json,

@@ -1,6 +1,7 @@
 //! What was left out or lost, and where.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,8 @@ pub(crate) enum Cause {
     Hidden,
     #[error("not text; unpack archives, and save other documents as text")]
     Binary,
+    #[error("not text, and not a kind of file that zici reads; save it as text, HTML or CSV, or unpack it")]
+    UnreadKind,
     #[error("an empty file")]
     Empty,
     #[error("not a regular file")]
@@ -52,7 +55,7 @@ pub(crate) enum Cause {
     Index,
     #[error("this is an index, not input; name the files it was built from")]
     IndexGiven,
-    #[error("a redirect or an error response")]
+    #[error("a redirect, an error or a partial response")]
     NotAPage,
     #[error(
         "larger than the limit of {} MiB for one document{}; split it, or use --lines if it has a \
@@ -132,13 +135,20 @@ impl Skip {
         }
     }
 
+    /// If a whole file was left out for what it holds, its extension.
+    pub(crate) fn file_kind(&self) -> Option<String> {
+        let is_unread = matches!(self.cause, Cause::Binary | Cause::UnreadKind) && self.location.line.is_none();
+        let extension = Path::new(&self.location.origin.name).extension().filter(|_| is_unread)?;
+        Some(format!(".{}", extension.to_str().filter(|extension| extension.len() <= 5)?.to_lowercase()))
+    }
+
     pub(crate) fn location(&self) -> &Location {
         &self.location
     }
 
     /// Whether the user should be told of it, and not only see it counted.
     pub(crate) fn is_surprising(&self) -> bool {
-        self.is_error() || matches!(self.cause, Cause::LeadsOut | Cause::Excluded)
+        self.is_error() || matches!(self.cause, Cause::LeadsOut | Cause::Excluded | Cause::UnreadKind)
     }
 
     /// What it shows about the documents that its source held before.

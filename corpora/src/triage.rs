@@ -27,6 +27,8 @@ pub struct Triage {
     /// By the part that they have no field for. One wrong name is one warning.
     lacking: BTreeMap<String, Lacking>,
     columns: Columns,
+    /// How many binary files had each extension.
+    kinds: BTreeMap<String, u64>,
 }
 
 /// Records or tables that were skipped for want of one field.
@@ -105,6 +107,9 @@ impl Triage {
             return Err(ReadError::Strict(skip));
         }
         self.skipped += 1;
+        if let Some(kind) = skip.file_kind() {
+            *self.kinds.entry(kind).or_default() += 1;
+        }
         self.add_example((skip.is_error(), skip.to_string()));
         if let Some(part) = skip.lacking() {
             self.lacking
@@ -172,6 +177,9 @@ impl Triage {
             self.lacking.entry(part).or_default().append(lacking);
         }
         self.columns.append(later.columns);
+        for (kind, count) in later.kinds {
+            *self.kinds.entry(kind).or_default() += count;
+        }
     }
 
     /// At the end of the input: warns of fields that records lacked, and of any that `options`
@@ -200,6 +208,11 @@ impl Triage {
     /// How many files and records were left out.
     pub fn skipped(&self) -> u64 {
         self.skipped
+    }
+
+    /// How many of those were binary files, by extension.
+    pub fn skipped_kinds(&self) -> &BTreeMap<String, u64> {
+        &self.kinds
     }
 
     /// Whether a record was bad or a file unreadable.

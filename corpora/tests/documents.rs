@@ -20,6 +20,17 @@ fn markdown_takes_its_title_from_front_matter_or_an_opening_heading() {
 }
 
 #[test]
+fn markdown_is_read_as_it_is_shown_and_its_source_holds_the_rest() {
+    let markdown = "---\ntags: 出行\n---\n# 购*票*\n\n高铁**二等**座见[官<b>网</b>](http://a.test/)，\
+                    `a_b` 与 List<String> 和 __init__。\n\n- 甲\n- 乙\n\n| 站 | 价 |\n|---|---|\n| 京 | 5 |\n\n\
+                    <div>块<i>内</i></div>\n\n```sh\n# 注 **释**\n```\n";
+    let outcome = read("a.md", markdown).clean();
+    let text = "购票\n\n高铁二等座见官网，a_b 与 List<String> 和 init。\n\n甲\n\n乙\n\n站\t价\n\n京\t5\n\n块内\n\n# 注 **释**";
+    assert_eq!(outcome.records(), [["a.md", "购票", text]]);
+    assert_eq!(outcome.rests(), ["tags: 出行\n\nhttp://a.test/\n\n__init__"]);
+}
+
+#[test]
 fn xml_gives_its_text_content() {
     let xml = "<?xml version='1.0' encoding='gb2312'?><!-- 注释 --><feed><title>问&amp;答</title>\
                <a>甲</a><b>乙&nbsp;&#x4E19; & 丁</b><p><em>漏</em>电<em>保</em>护<br/>器</p>\
@@ -32,6 +43,24 @@ fn xml_gives_its_text_content() {
             "问&答\n\n甲\n\n乙\u{A0}丙 & 丁\n\n漏电保护\n\n器\n\n第一段\n\n第二段"
         ]]
     );
+}
+
+#[test]
+fn inline_elements_milestones_and_notes_cut_no_word() {
+    let tei = "<TEI><p><hi>高</hi><hi>铁</hi>二\n<lb n='2'/>等<note>注：<hi>硬</hi>座</note>座\n<pb/>\n<lb/>票</p>\
+               <p>high<lb/>speed ra\n<lb break='no'/>il</p></TEI>";
+    assert_eq!(read("a.xml", tei).clean().texts(), ["高铁二等座票\n\n注：硬座\n\nhigh speed rail"]);
+}
+
+#[test]
+fn subtitles_give_their_speech_with_words_whole() {
+    let srt = "1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}我买了高\r\n铁<i>二</i>\r\n\r\n\
+               2\r\n00:00:02,100 --> 00:00:03,000\r\n等座\r\n3\r\n00:01:09,000 --> 00:01:10,000\r\n1 < 2\r\n";
+    let vtt = "WEBVTT\n\nNOTE 草稿\n\n开场\n00:01.000 --> 00:02.000 align:start\n<v 甲>我买了高铁二\n\n\
+               00:02.000 --> 00:03.000\n我买了高铁二\n等座\n\n01:09.000 --> 01:10.000\n1 &lt; 2";
+    for (name, subtitles) in [("a.srt", srt), ("a.vtt", vtt)] {
+        assert_eq!(read(name, encode(subtitles, "gbk")).clean().texts(), ["我买了高铁二等座\n\n1 < 2"]);
+    }
 }
 
 #[test]
@@ -116,6 +145,8 @@ fn only_pages_and_their_text_are_documents_in_an_archive() {
             "200 OK\r\nContent-Type: image/png",
             &[0; 9000],
         ),
+        warc_response("http://a.test/robots.txt", "200 OK", b"User-agent: *"),
+        warc_response("http://a.test/part", "206 Partial Content", PAGE.as_bytes()),
         warc_response("http://a.test/gone", "404 Not Found", PAGE.as_bytes()),
         warc_record(
             "conversion",
@@ -126,7 +157,7 @@ fn only_pages_and_their_text_are_documents_in_an_archive() {
     ];
     let outcome = read("a.warc.gz", records.map(|record| gzip(&record)).concat());
     assert_eq!(outcome.records(), [["http://a.test/wet", "", TEXT]]);
-    assert_eq!((outcome.passed_over.len(), outcome.errors.len()), (2, 0));
+    assert_eq!((outcome.passed_over.len(), outcome.errors.len()), (3, 0));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_labelled_cases_hold() {
         let field = |name: &str| case[name].as_str().unwrap();
         let bytes = common::encode(field("html"), field("encoding"));
         let page = parse_page(&bytes, None, HtmlMode::MainText).unwrap();
-        assert_eq!(page.title, field("title"));
+        assert!(case["title"].as_str().is_none_or(|title| title == page.title));
         for (list, expected) in [("must", true), ("must_not", false)] {
             for text in case[list]
                 .as_array()
@@ -195,4 +195,10 @@ fn a_tag_with_endless_attributes_is_refused_but_a_long_value_or_comment_is_not()
         )),
         "甲"
     );
+}
+
+#[test]
+fn a_power_is_not_run_into_its_base() {
+    let html = "<p>10<sup>3</sup>，10<sup>-6</sup>，101<sub>2</sub>，CO<sub>2</sub>，5 m<sup>2</sup>，7<sup></sup>8";
+    assert_eq!(all_text(html), "10^3，10^-6，101_2，CO2，5 m2，78");
 }

@@ -7,15 +7,15 @@ use fastrand::Rng;
 use serde_json::json;
 use zici_corpora::{HtmlMode, decode, parse_page};
 
-const NAMES: [&str; 9] = [
-    "a.txt", "a.md", "a.html", "a.xml", "a.json", "a.csv", "a.tsv", "a.warc", "-",
+const NAMES: [&str; 10] = [
+    "a.srt", "a.txt", "a.md", "a.html", "a.xml", "a.json", "a.csv", "a.tsv", "a.warc", "-",
 ];
 
 /// Pieces of every format's syntax, so that random input gets past each reader's first check.
 const PIECES: &str = "{|}|[|]|\"|\"\"|,|;|:|\t|\n|\r|\r\n|\\|\\u|\\ud83d|\"text\":|id,text\n|中文，|。|\u{FEFF}|\
     <|>|</|<p>|<a href=x>|</a>|<table>|<td>|<b>|</b>|<svg>|<select>|<pre>|<title>|</title>|<h1>|</h1>|_|-|\
     <div class=post>|<div class=nav>|</div>|2024-01-02 03:04|<template>|<frameset>|<![CDATA[|]]>|&|&#x|\
-    <!--|---\n|# |WARC/1.1\r\n|Content-Length: |9|99999999999999999999|\r\n\r\n|\0| ";
+    0:01 --> 0:02\n|<lb/>|<note>|<sup>|**|](|<!--|---\n|# |WARC/1.1\r\n|Content-Length: |9|99999999999999999999|\r\n\r\n|\0| ";
 
 fn noise(rng: &mut Rng) -> Vec<u8> {
     let pieces: Vec<_> = PIECES.split('|').collect();

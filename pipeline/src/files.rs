@@ -8,6 +8,8 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use zici_base::Cancel;
 use zici_corpora::{Corpus, Duplicates, Item, Listed};
 
+use crate::ids::passage_of;
+
 /// The files of one command, by source.
 #[derive(Default)]
 pub(crate) struct Files {
@@ -92,8 +94,9 @@ impl Files {
         let (mut rows, mut range) = (0, Some((u64::MAX, 0)));
         self.read_ahead(source, &mut |item| match item {
             Item::Document(document) => {
-                rows += 1;
-                let both = range.zip(document.id.parse::<u64>().ok());
+                let (id, is_first) = passage_of(&document.id);
+                rows += u64::from(is_first);
+                let both = range.zip(id.parse::<u64>().ok());
                 range = both.map(|((low, high), id)| (low.min(id), high.max(id)));
             }
             Item::Skipped(_) => rows += 1,

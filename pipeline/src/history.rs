@@ -36,6 +36,7 @@ impl InputRecord {
         let mut options = ReadOptions::default();
         // Or every document that is read again would count as changed.
         options.no_rest = provenance.first_format() == 1;
+        options.markdown_source = options.no_rest;
         Ok(Self {
             readings: Readings::with_defaults(&options),
             locations: Vec::new(),

@@ -142,7 +142,7 @@ impl Namer {
     }
 
     fn is_row_number(&mut self, record: &Document<'_>) -> bool {
-        record.id.parse::<u64>().is_ok() && self.files.numbers_its_rows(&record.source)
+        passage_of(&record.id).0.parse::<u64>().is_ok() && self.files.numbers_its_rows(&record.source)
     }
 
     /// Whether the committed document came from this file, or from one that a sync is dropping.
@@ -313,10 +313,17 @@ fn qualify(
     })))
 }
 
+/// The id of a passage's document, and whether the passage is its first. Any other id is its own.
+pub(crate) fn passage_of(id: &str) -> (&str, bool) {
+    let passage = id.rsplit_once('#').filter(|(_, number)| number.parse::<u64>().is_ok());
+    passage.map_or((id, true), |(parent, number)| (parent, number == "1"))
+}
+
 /// If a stored document's id is its place, the file's name in it, and the line if there is one.
 pub(crate) fn place_in<'a>(id: &'a str, source: &str) -> Option<(&'a str, Option<u64>)> {
     let file_name = Path::new(source).file_name()?;
     let names_file = |name: &str| Path::new(name).file_name() == Some(file_name);
+    let id = if names_file(id) { id } else { passage_of(id).0 };
     if names_file(id) {
         return Some((id, None));
     }

@@ -20,6 +20,9 @@ pub struct Report {
     pub summary: Summary,
     /// Files and records left out.
     pub skipped: u64,
+    /// How many of those were binary files, by extension.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub skipped_kinds: BTreeMap<String, u64>,
     /// Records with the id and the content of an earlier one in the same input.
     pub repeated: u64,
     /// Records that were kept under a qualified id, since another document had theirs.
@@ -54,6 +57,7 @@ impl Report {
         Self {
             summary,
             skipped: triage.skipped(),
+            skipped_kinds: triage.skipped_kinds().clone(),
             notes: triage.notes(),
             repeated: outcomes.iter().map(|(_, outcome)| outcome.repeated).sum(),
             qualified: outcomes.clashes().map(|clash| clash.records).sum(),

@@ -35,6 +35,15 @@ def test_the_rest_and_fields_come_with_a_record() -> None:
     assert bare["fields"] == {"店": "东门"}
 
 
+def test_passages_are_cut_from_files() -> None:
+    Path("a.txt").write_text("甲甲。乙乙。", encoding="utf-8")
+    passages = zici.extract("a.txt", passages=3)
+    assert [(p["id"], p["text"]) for p in passages] == [
+        ("a.txt#1", "甲甲。"),
+        ("a.txt#2", "乙乙。"),
+    ]
+
+
 def test_a_bad_record_is_a_warning_or_under_strict_an_error() -> None:
     Path("a.jsonl").write_text('{"text": "好"}\n{"text": \n', encoding="utf-8")
     with pytest.warns(zici.InputWarning, match="skipped a.jsonl:2") as caught:

@@ -34,6 +34,8 @@ class ReadOptions(TypedDict, total=False):
     html_field: str | Iterable[str]
     fields: str | Iterable[str]
     all_fields: bool
+    passages: int
+    overlap: int
     no_rest: bool
     rest: bool
 
@@ -82,6 +84,9 @@ def _checked(options: Mapping[str, Any]) -> dict[str, Any]:
             continue
         if name in LIST_OPTIONS:
             value = strings([value] if isinstance(value, str) else value, name)
+        elif name in {"passages", "overlap"}:
+            if type(value) is not int or value < 0:
+                raise TypeError(f"{name} must be a number of characters, not {value!r}")
         elif not isinstance(value, kind := bool if name in FLAG_OPTIONS else str):
             raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
         given[name] = value

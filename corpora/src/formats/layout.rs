@@ -44,7 +44,7 @@ impl Layout {
                 .or(named)
                 .filter(|_| !lines || named == Some(Format::Json));
             return (format.and_then(|format| Self::of_damaged(opening, format, request)))
-                .ok_or(named.map_or(Cause::Binary, |_| Cause::not_as_named()));
+                .ok_or_else(|| binary_cause(opening.name));
         }
         let format = match (settings.options.format, named) {
             (Some(format), _) => format,
@@ -73,7 +73,7 @@ impl Layout {
             Format::Csv | Format::Tsv => {
                 Self::Table(Table::find(opening, format, request.names())?.into())
             }
-            Format::Text | Format::Markdown => Self::Whole(format),
+            Format::Text | Format::Markdown | Format::Subtitles => Self::Whole(format),
         })
     }
 
@@ -101,6 +101,20 @@ impl Layout {
     /// Whether its documents have named values.
     pub fn has_columns(&self) -> bool {
         matches!(self, Self::JsonLines | Self::JsonValues(_) | Self::Table(_))
+    }
+}
+
+/// Nobody expects a picture to be read, but a document that is not must be named.
+fn binary_cause(name: &str) -> Cause {
+    const DOCUMENTS: [&str; 22] = [
+        "doc", "docx", "wps", "xls", "xlsx", "et", "ppt", "pptx", "dps", "pdf", "ofd", "caj", "odt", "ods",
+        "odp", "epub", "mobi", "chm", "zip", "rar", "7z", "parquet",
+    ];
+    let extension = name.rsplit('.').next().unwrap_or_default();
+    match format_of_name(name) {
+        Some(_) => Cause::not_as_named(),
+        None if DOCUMENTS.iter().any(|own| extension.eq_ignore_ascii_case(own)) => Cause::UnreadKind,
+        None => Cause::Binary,
     }
 }
 

@@ -5,10 +5,13 @@ mod http;
 mod json;
 mod layout;
 mod lines;
+mod markdown;
 mod output;
+mod passages;
 mod record;
 mod request;
 mod splitter;
+mod subtitles;
 mod table;
 mod warc;
 mod whole;
@@ -48,6 +51,9 @@ impl Settings {
         let encoding = options.encoding.as_ref().map(|label| {
             decode::for_label(label).ok_or_else(|| ReadError::UnknownEncoding(label.clone()))
         });
+        if options.passages == Some(0) || options.overlap > options.passages.unwrap_or(0) / 2 {
+            return Err(ReadError::BadPassages);
+        }
         let mut schema = Schema::default();
         (options.fields.iter()).try_for_each(|field| schema.declare(field))?;
         Ok(Self {
@@ -126,6 +132,7 @@ impl Portion {
     pub fn read(self, settings: &Settings, visit: &mut dyn FnMut(Item<'_>)) {
         let output = &mut Output {
             origin: &self.origin,
+            options: &settings.options,
             visit,
         };
         let request = Request {

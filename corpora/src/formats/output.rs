@@ -3,14 +3,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use zici_base::IdKind;
+use zici_base::{IdKind, Value};
 
+use super::passages::{self, Size};
+use crate::html::Heading;
 use crate::decode::Text;
 use crate::report::{Cause, Origin};
-use crate::{Document, Item, Skip, Warning};
+use crate::{Document, Item, ReadOptions, Skip, Warning};
 
 pub(super) struct Output<'a> {
     pub origin: &'a Arc<Origin>,
+    pub options: &'a ReadOptions,
     pub visit: &'a mut dyn FnMut(Item<'_>),
 }
 
@@ -22,6 +25,11 @@ impl Output<'_> {
         number: Option<u64>,
         encoding: &'static str,
     ) {
+        self.outlined(document, &[], number, encoding);
+    }
+
+    /// As [`document`](Self::document), for one whose markup shows its headings.
+    pub fn outlined(&mut self, document: Document<'_>, headings: &[Heading], number: Option<u64>, encoding: &'static str) {
         let name = self.origin.name.as_str();
         let mut document = document.source(&self.origin.source);
         (document.id, document.id_kind) = match (document.id, number) {
@@ -37,7 +45,27 @@ impl Output<'_> {
         document.source_name = name.into();
         document.line = number;
         document.encoding = encoding;
-        (self.visit)(Item::Document(document));
+        let overlap = self.options.overlap;
+        match self.options.passages {
+            Some(most) => self.passages(document, headings, Size { most, overlap }),
+            None => (self.visit)(Item::Document(document)),
+        }
+    }
+
+    /// Only the first has the rest, so that a word of it is one hit.
+    fn passages(&mut self, mut whole: Document<'_>, headings: &[Heading], size: Size) {
+        let (text, mut rest) = (std::mem::take(&mut whole.text), std::mem::take(&mut whole.rest));
+        let mut number = 0;
+        passages::cut(&text, headings, size, |text, path| {
+            let mut passage = whole.clone().rest(std::mem::take(&mut rest));
+            number += 1;
+            (passage.id, passage.text) = (format!("{}#{number}", whole.id).into(), text.into());
+            passage.fields.set("parent", Value::Keyword(whole.id.clone()));
+            if !path.is_empty() {
+                passage.fields.set("heading", Value::Keyword(path.into()));
+            }
+            (self.visit)(Item::Document(passage));
+        });
     }
 
     pub fn skip(&mut self, line: Option<u64>, cause: Cause) {

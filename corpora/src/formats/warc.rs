@@ -77,6 +77,10 @@ fn read_record(
         .ok_or_else(|| malformed("the record is cut short"))?;
     let is_http = block.starts_with(b"HTTP/");
     let (body, content_type) = match headers.get("WARC-Type").unwrap_or_default() {
+        // Browsers ask for parts of what they also fetch whole.
+        "response" if block.split(u8::is_ascii_whitespace).nth(1) == Some(b"206") => {
+            return Err(Cause::NotAPage);
+        }
         "response" if is_http => {
             let response = http::Response::parse(block)?;
             if response.is_cut_short {
@@ -93,7 +97,7 @@ fn read_record(
     };
     let target = String::from_utf8_lossy(headers.get_bytes("WARC-Target-URI").unwrap_or_default());
     let url = target.trim_matches(['<', '>']);
-    if url.starts_with("metadata:") {
+    if url.starts_with("metadata:") || url.splitn(4, '/').nth(3) == Some("robots.txt") {
         return Ok(());
     }
     let format = format_of(content_type)
@@ -104,9 +108,9 @@ fn read_record(
         .coding
         .decode(&body, &decode::labels(charset, &body));
     output.check_decoding(line, &decoded);
-    let mut document = whole::content(&decoded.text, format, settings)?.url(url);
-    document.id = url.into();
-    output.document(document, Some(line), decoded.encoding.name());
+    let (mut document, headings) = whole::content(&decoded.text, format, settings)?;
+    (document.id, document.url) = (url.into(), url.into());
+    output.outlined(document, &headings, Some(line), decoded.encoding.name());
     Ok(())
 }
 

@@ -1,9 +1,14 @@
 //! Files that are one document.
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use super::output::Output;
-use super::{Portion, Settings, xml};
-use crate::report::Cause;
-use crate::{Document, Format, decode, html};
+use super::record::append;
+use super::{Portion, Settings, markdown, subtitles, xml};
+use crate::html::Heading;
+use crate::report::{Cause, Origin};
+use crate::{Document, Format, decode, html, path_of};
 
 pub(super) fn read(
     portion: &Portion,
@@ -20,66 +25,51 @@ pub(super) fn read(
     let decoded = portion.coding.decode(&portion.bytes, &labels);
     output.check_decoding(1, &decoded);
     match content(&decoded.text, format, settings) {
-        Ok(document) => output.document(document, None, decoded.encoding.name()),
+        Ok((mut document, headings)) => {
+            if settings.options.keeps_rest() {
+                append(&mut document.rest, "\n\n", file_name(&portion.origin));
+            }
+            output.outlined(document, &headings, None, decoded.encoding.name());
+        }
         Err(cause) => output.skip(None, cause),
     }
 }
 
-/// The title, text and rest of a file or an archived page.
+/// As people read it: unzipping leaves names in GBK or Big5. A stream has none.
+fn file_name(origin: &Origin) -> Cow<'static, str> {
+    let path = path_of(&origin.name);
+    let name = Path::file_name(&path).filter(|_| !origin.source.is_empty());
+    let bytes = name.unwrap_or_default().as_encoded_bytes();
+    str::from_utf8(bytes).map_or_else(|_| decode::decode(bytes, None).text, str::to_owned).into()
+}
+
+/// The title, text and rest of a file or an archived page, and its headings.
 pub(super) fn content<'a>(
     content: &'a str,
     format: Format,
     settings: &Settings,
-) -> Result<Document<'a>, Cause> {
+) -> Result<(Document<'a>, Vec<Heading>), Cause> {
     // DOS ended files with Ctrl+Z.
     let content = content.trim_end_matches('\x1A');
-    let document = match format {
-        Format::Html => {
-            let page = html::extract(content, settings.html_mode())
-                .map_err(|error| Cause::Malformed(error.to_string()))?;
-            Document::new("", page.text)
-                .title(page.title)
-                .rest(page.rest)
-        }
+    let plain = || decode::unix_lines(content.into());
+    let unmarked = |document| Ok((document, Vec::new()));
+    let marked = match format {
+        Format::Html => html::extract(content, settings.html_mode())
+            .map_err(|error| Cause::Malformed(error.to_string()))?,
         Format::Xml => {
             let (title, text) = xml::read(content)?;
-            Document::new("", text).title(title)
+            return unmarked(Document::new("", text).title(title));
         }
-        Format::Markdown => {
-            let text = decode::unix_lines(content.into());
-            let title = markdown_title(&text).to_owned();
-            Document::new("", text).title(title)
+        Format::Subtitles => {
+            return unmarked(Document::new("", subtitles::read(&plain()).map_or_else(plain, Cow::from)));
         }
-        _ => Document::new("", decode::unix_lines(content.into())),
+        Format::Markdown if settings.options.markdown_source => {
+            return unmarked(Document::new("", plain()).title(markdown::read(&plain()).title));
+        }
+        Format::Markdown => markdown::read(&plain()),
+        _ => return unmarked(Document::new("", plain())),
     };
-    Ok(match settings.options.keeps_rest() {
-        true => document,
-        false => document.rest(""),
-    })
-}
-
-/// The `title` of the front matter, or else a heading that opens the text.
-fn markdown_title(text: &str) -> &str {
-    let front_matter = text
-        .strip_prefix("---\n")
-        .and_then(|rest| rest.split_once("\n---"));
-    let (front_matter, body) = front_matter.unwrap_or(("", text));
-    if let Some(title) = front_matter
-        .lines()
-        .find_map(|line| line.strip_prefix("title:"))
-    {
-        return title.trim().trim_matches(['"', '\'']);
-    }
-    let mut lines = body.trim_start().lines();
-    let (first, second) = (
-        lines.next().unwrap_or_default(),
-        lines.next().unwrap_or_default(),
-    );
-    if first.starts_with('#') {
-        first.trim_start_matches('#').trim()
-    } else if second.starts_with("===") {
-        first.trim()
-    } else {
-        ""
-    }
+    let rest = Some(marked.rest).filter(|_| settings.options.keeps_rest());
+    let document = Document::new("", marked.text).title(marked.title);
+    Ok((document.rest(rest.unwrap_or_default()), marked.headings))
 }

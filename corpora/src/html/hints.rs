@@ -40,12 +40,13 @@ const NOISE_STEMS: &[&str] = &[
     "subscribe",
     "toolbar",
     "tuijian",
+    "user card",
     "xiangguan",
 ];
 
 /// Too short to be sought inside other words.
 const NOISE_WORDS: &[&str] = &[
-    "ad", "ads", "aside", "author", "bottom", "catalog", "cookie", "dialog", "ewm", "foot", "hot",
+    "actions", "ad", "ads", "aside", "btn", "author", "bottom", "catalog", "cookie", "dialog", "ewm", "foot", "hot",
     "meta", "modal", "nav", "next", "pager", "pages", "pop", "prev", "rank", "reward", "search",
     "side", "sign", "social", "source", "tags", "toc", "tool", "tools", "widget",
 ];
@@ -79,12 +80,11 @@ pub(super) fn hint(element: &Element) -> Hint {
         return Hint::None;
     }
     let names = names(element);
-    let has_stem =
-        |stems: &[&str]| !names.is_empty() && stems.iter().any(|stem| names.contains(stem));
+    let has_stem = |stems| has_stem(&names, stems);
     // Pages also put their state in classes, as in `<main class="menu-open">`.
     if is_tag!(element.tag(), "main") || class.split(' ').any(|name| name == "article") {
         Hint::Content
-    } else if has_stem(NOISE_STEMS) || names.split(' ').any(|word| NOISE_WORDS.contains(&word)) {
+    } else if names_noise(&names) {
         Hint::Noise
     } else if has_stem(COMMENT_STEMS) {
         Hint::Comments
@@ -93,6 +93,24 @@ pub(super) fn hint(element: &Element) -> Hint {
     } else {
         Hint::None
     }
+}
+
+/// Whether it is an `<aside>` with no name of a sidebar's, as the warnings in a manual are.
+pub(super) fn is_callout(element: &Element) -> bool {
+    is_tag!(element.tag(), "aside") && !names_noise(&names(element))
+}
+
+/// Whether its name says that it is one of a thread's answers or posts.
+pub(super) fn is_post(element: &Element) -> bool {
+    has_stem(&names(element), &["answer", "reply", "comment", "post", "floor"])
+}
+
+fn has_stem(names: &str, stems: &[&str]) -> bool {
+    !names.is_empty() && stems.iter().any(|stem| names.contains(stem))
+}
+
+fn names_noise(names: &str) -> bool {
+    has_stem(names, NOISE_STEMS) || names.split(' ').any(|word| NOISE_WORDS.contains(&word))
 }
 
 /// The class and id as lower-case words: `relNews_2` gives `rel news`.

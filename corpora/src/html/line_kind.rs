@@ -52,6 +52,9 @@ const SEQUEL_OPENINGS: &[&str] = &[
     "全部评论",
     "最新评论",
     "热门评论",
+    "免责声明",
+    "版权声明",
+    "特别声明",
     "相關新聞",
     "相關文章",
     "相關報導",
@@ -101,6 +104,10 @@ const LABELS: &[&str] = &[
     "下载附件",
     "展开全文",
     "阅读全文",
+    "责任编辑",
+    "責任編輯",
+    "编辑：",
+    "编辑:",
     "只看该作者",
     "本帖最后由",
 ];
@@ -116,6 +123,7 @@ const NOTICE_WORDS: &[&str] = &[
     "特别声明",
     "不得转载",
     "禁止转载",
+    "请勿转载",
     "不得轉載",
     "转载请",
     "未经授权",
@@ -140,6 +148,12 @@ const WEAK_NOTICE_WORDS: &[&str] = &[
     "仅代表",
     "仅供参考",
     "信息存储",
+    "系转载",
+    "传递更多",
+    "真实性",
+    "用户上传",
+    "著作权",
+    "联系删除",
 ];
 
 const AGES: &[&str] = &[
@@ -185,7 +199,9 @@ pub(super) fn classify(text: &str, link_bytes: usize) -> Kind {
     }
     // A sentence may link most of its words, as encyclopedias do.
     let plain_bytes = text.len() - link_bytes;
-    if link_bytes > plain_bytes && !(is_sentence && plain_bytes >= 30) {
+    // Only an author writes an address out.
+    let is_address = text.contains("://");
+    if link_bytes > plain_bytes && !is_address && !(is_sentence && plain_bytes >= 30) {
         return Kind::Links;
     }
     let is_label = || LABELS.iter().any(|label| text.contains(label)) || has_timestamp(text);
@@ -269,6 +285,9 @@ pub(super) fn is_forum_label(text: &str) -> bool {
         "回帖",
         "只看该作者",
         "个回答",
+        "更多回答",
+        "其他回答",
+        "全部回答",
         "条回复",
     ];
     text.len() <= 30 && labels.iter().any(|label| text.contains(label))

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::hints::Hint;
+use super::hints::{self, Hint};
 use super::line_kind::Kind;
 use super::measures::Measures;
 use super::outline::{Block, Outline};
@@ -33,6 +33,9 @@ pub(super) fn choose(outline: &Outline<'_>, title: &str, is_forum: bool) -> Opti
     let mut chosen = vec![false; outline.lines.len()];
     for block in thread::posts(&measures, article, is_forum).unwrap_or_else(|| vec![article]) {
         choose_lines(&measures, block, &mut chosen);
+    }
+    if let Some(table) = table_after(&measures, article).filter(|table| table.start > 0 && chosen[table.start - 1]) {
+        chosen[table].fill(true);
     }
     chosen.contains(&true).then_some(chosen)
 }
@@ -161,6 +164,20 @@ fn widen(measures: &Measures<'_>, mut article: usize) -> usize {
     article
 }
 
+/// The lines of a table of data that follows the article, as a notice's list of names does.
+fn table_after(measures: &Measures<'_>, article: usize) -> Option<Range<usize>> {
+    let Outline { blocks, lines, .. } = measures.outline;
+    let start = measures.lines_of(article).end;
+    let holders = std::iter::successors(Some(lines.get(start)?.block), |&block| Some(blocks[block].parent));
+    let mut opening = holders.take_while(|&block| block != 0 && blocks[block].lines.start == start);
+    let table = opening.find(|&block| is_tag!(blocks[block].tag(), "table"))?;
+    let cells = measures.lines_of(table);
+    let in_rows = cells.clone().filter(|&line| lines[line].continues_row).count();
+    let links = cells.clone().filter(|&line| measures.kinds[line] == Kind::Links).count();
+    let is_data = in_rows >= 3 && 3 * in_rows >= cells.len() && 10 * links < cells.len();
+    (is_data && measures.asides[table] == measures.asides[article]).then_some(cells)
+}
+
 /// Marks the lines of an article or a post, less the furniture in and around them.
 fn choose_lines(measures: &Measures<'_>, block: usize, chosen: &mut [bool]) {
     let (outline, all) = (measures.outline, measures.lines_of(block));
@@ -175,8 +192,13 @@ fn choose_lines(measures: &Measures<'_>, block: usize, chosen: &mut [bool]) {
     }
     let inner = (block + 1..outline.blocks.len())
         .take_while(|&inner| measures.lines_of(inner).start < all.end);
+    let is_callout = |block: usize| {
+        let lines = measures.lines_of(block);
+        outline.blocks[block].element.is_some_and(hints::is_callout)
+            && (lines.start.saturating_sub(1)..=lines.end).all(is_content)
+    };
     for aside in inner
-        .filter(|&inner| measures.is_aside(inner))
+        .filter(|&inner| measures.is_aside(inner) && !is_callout(inner))
         .map(|inner| measures.lines_of(inner))
     {
         if 2.0 * measures.prose(aside.clone()) < measures.prose(all.clone()) {

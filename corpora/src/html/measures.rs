@@ -3,11 +3,14 @@
 use std::ops::Range;
 
 use super::hints::{Hint, hint};
+use super::outline::{Block, Outline};
 use super::line_kind::{Kind, classify};
-use super::outline::Outline;
 
 /// Text without punctuation is as likely a label as content.
 const FRAGMENT_WEIGHT: f32 = 0.25;
+
+/// Some sites put the whole page in a form.
+const MAX_POLL_LINES: usize = 30;
 
 /// Sizes are in bytes of UTF-8, in which a Han character counts as three Latin letters.
 pub(super) struct Measures<'a> {
@@ -34,10 +37,14 @@ impl<'a> Measures<'a> {
             }
             text => classify(text, outline.lines[line].link_bytes),
         };
-        let kinds: Vec<_> = lines.clone().map(kind).collect();
+        let mut kinds: Vec<_> = lines.clone().map(kind).collect();
+        let headline = find_headline(outline, &kinds, title);
+        let linked = headline.map_or(0..0, |headline| linked_article(outline, &kinds, headline));
+        kinds[linked.clone()].fill(Kind::Prose);
         let mut prose_before = vec![0.0];
         for (line, kind) in kinds.iter().enumerate() {
-            let plain = (outline.line_text(line).len() - outline.lines[line].link_bytes) as f32;
+            let link_bytes = if linked.contains(&line) { 0 } else { outline.lines[line].link_bytes };
+            let plain = (outline.line_text(line).len() - link_bytes) as f32;
             let prose = match kind {
                 Kind::Prose => plain,
                 Kind::Fragment => plain * FRAGMENT_WEIGHT,
@@ -45,12 +52,12 @@ impl<'a> Measures<'a> {
             };
             prose_before.push(prose_before[line] + f64::from(prose));
         }
-        let headline = find_headline(outline, &kinds, title);
-        let hints = outline
-            .blocks
-            .iter()
-            .map(|block| block.element.map_or(Hint::None, hint))
-            .collect();
+        let hint = |block: &Block<'_>| match block.element {
+            // A poll, or a form to log in with.
+            Some(_) if is_tag!(block.tag(), "form") && block.has_choice && block.lines.len() <= MAX_POLL_LINES => Hint::Noise,
+            element => element.map_or(Hint::None, hint),
+        };
+        let hints = outline.blocks.iter().map(hint).collect();
         let mut measures = Self {
             outline,
             kinds,
@@ -105,6 +112,19 @@ impl<'a> Measures<'a> {
     pub fn prose(&self, lines: Range<usize>) -> f32 {
         (self.prose_before[lines.end] - self.prose_before[lines.start]) as f32
     }
+}
+
+/// The sentences right below the headline, if a link has been put around them.
+fn linked_article(outline: &Outline<'_>, kinds: &[Kind], headline: usize) -> Range<usize> {
+    let is_linked_sentence = |&line: &usize| {
+        let text = outline.line_text(line);
+        kinds[line] == Kind::Links && text.contains('，') && text.ends_with(['。', '！', '”'])
+    };
+    let below = (headline + 1..kinds.len()).take(4).take_while(|&line| kinds[line] != Kind::Prose);
+    let Some(start) = below.into_iter().find(is_linked_sentence) else {
+        return 0..0;
+    };
+    start..start + (start..kinds.len()).take_while(is_linked_sentence).count()
 }
 
 /// The line that says the title, or most of it; failing that, the only top heading.

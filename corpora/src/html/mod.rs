@@ -136,6 +136,15 @@ pub(crate) struct Content {
     pub text: String,
     /// What is visible beside the title and the text: menus, bylines, comments.
     pub rest: String,
+    /// Those of the text, in its order.
+    pub headings: Vec<Heading>,
+}
+
+/// A line of a text that opens a section.
+pub(crate) struct Heading {
+    /// From 1 for the outermost.
+    pub level: u8,
+    pub text: String,
 }
 
 /// Reads a page that is decoded already.
@@ -151,6 +160,7 @@ fn content(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> Content {
             title: head.title.clone(),
             text: visible.text_of(|_| true),
             rest: String::new(),
+            headings: visible.headings(|_| true),
         };
     }
     let title = title::choose(head, &visible);
@@ -179,5 +189,6 @@ fn content(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> Content {
     if !site.is_empty() {
         rest.extend([if rest.is_empty() { "" } else { "\n\n" }, site]);
     }
-    Content { title, text, rest }
+    let headings = visible.headings(|line| in_text[line]);
+    Content { title, text, rest, headings }
 }

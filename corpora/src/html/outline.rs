@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use html5ever::{LocalName, local_name};
 
+use super::Heading;
 use super::tree::{Element, Tree, Visitor};
 
 /// Whether to take the text that attributes and styles hide.
@@ -30,6 +31,8 @@ pub(super) struct Block<'t> {
     pub element: Option<&'t Element>,
     pub parent: usize,
     pub lines: Range<usize>,
+    /// Whether it holds a radio button or a check box.
+    pub has_choice: bool,
 }
 
 impl Block<'_> {
@@ -51,6 +54,7 @@ impl<'t> Outline<'t> {
             element: None,
             parent: 0,
             lines: 0..0,
+            has_choice: false,
         };
         let mut builder = Builder {
             outline: Self {
@@ -66,6 +70,7 @@ impl<'t> Outline<'t> {
             space_pending: false,
             links_open: 0,
             preformatted_open: 0,
+            script_mark: None,
         };
         tree.walk(&mut builder);
         builder.end_line(false);
@@ -99,6 +104,19 @@ impl<'t> Outline<'t> {
         text
     }
 
+    /// Those of the chosen lines that are a whole line of their [text](Self::text_of).
+    pub fn headings(&self, chosen: impl Fn(usize) -> bool) -> Vec<Heading> {
+        let is_in_row = |line: usize| self.lines.get(line).is_some_and(|line| line.continues_row);
+        let heading = |line: usize| match self.line_tag(line).as_bytes() {
+            [b'h', level @ b'1'..=b'6'] if chosen(line) && !is_in_row(line) && !is_in_row(line + 1) => Some(Heading {
+                level: level - b'0',
+                text: self.line_text(line).to_owned(),
+            }),
+            _ => None,
+        };
+        (0..self.lines.len()).filter_map(heading).collect()
+    }
+
     pub fn bytes_of(&self, chosen: &[bool]) -> usize {
         let lines = self.lines.iter().zip(chosen).filter(|(_, chosen)| **chosen);
         lines.map(|(line, _)| line.bytes.len()).sum()
@@ -127,6 +145,8 @@ struct Builder<'t> {
     space_pending: bool,
     links_open: usize,
     preformatted_open: usize,
+    /// Inside a superscript or a subscript that has no text yet, what stands for it.
+    script_mark: Option<char>,
 }
 
 impl Builder<'_> {
@@ -157,6 +177,15 @@ impl<'t> Visitor<'t> for Builder<'t> {
         let tag = element.tag();
         self.links_open += usize::from(is_link(element));
         self.preformatted_open += usize::from(is_preformatted(tag));
+        match *tag {
+            local_name!("sup") => self.script_mark = Some('^'),
+            local_name!("sub") => self.script_mark = Some('_'),
+            local_name!("input") => {
+                let kind = element.attribute(local_name!("type")).unwrap_or_default();
+                self.outline.blocks[self.block].has_choice |= ["radio", "checkbox"].iter().any(|own| kind.eq_ignore_ascii_case(own));
+            }
+            _ => {}
+        }
         if is_block(tag) {
             self.end_line(is_tag!(tag, "td" "th"));
             let lines = self.outline.lines.len()..self.outline.lines.len();
@@ -164,6 +193,7 @@ impl<'t> Visitor<'t> for Builder<'t> {
                 element: Some(element),
                 parent: self.block,
                 lines,
+                has_choice: false,
             });
             self.block = self.outline.blocks.len() - 1;
         }
@@ -172,6 +202,7 @@ impl<'t> Visitor<'t> for Builder<'t> {
 
     fn leave(&mut self, element: &'t Element) {
         let tag = element.tag();
+        self.script_mark = self.script_mark.filter(|_| !is_tag!(tag, "sup" "sub"));
         self.links_open -= usize::from(is_link(element));
         self.preformatted_open -= usize::from(is_preformatted(tag));
         if is_block(tag) {
@@ -179,15 +210,22 @@ impl<'t> Visitor<'t> for Builder<'t> {
             let block = &mut self.outline.blocks[self.block];
             block.lines.end = self.outline.lines.len();
             self.block = block.parent;
+            let has_choice = block.has_choice;
             if block.lines.is_empty() {
                 self.outline.blocks.pop();
             }
+            self.outline.blocks[self.block].has_choice |= has_choice;
         }
     }
 
     fn text(&mut self, text: &str) {
         let out = &mut self.outline.text;
         let before = out.len();
+        // 10<sup>3</sup> is not 103.
+        let joins_digits = out[self.line_start..].ends_with(|c: char| c.is_ascii_digit())
+            && !self.space_pending
+            && text.trim_start_matches(['-', '−', '+']).starts_with(|c: char| c.is_ascii_digit());
+        out.extend(self.script_mark.take().filter(|_| joins_digits));
         if self.preformatted_open > 0 {
             *out += if before == self.line_start {
                 text.trim_start_matches('\n')
@@ -250,6 +288,8 @@ fn is_hidden(element: &Element) -> bool {
     is_tag!(tag, "noscript")
         || (is_tag!(tag, "dialog") && element.attribute(local_name!("open")).is_none())
         || element.attribute(local_name!("hidden")).is_some()
+        // Discuz ends each line of a post with noise in the colour of the page.
+        || element.attribute(local_name!("class")) == Some("jammer")
         || element
             .attribute(local_name!("style"))
             .is_some_and(style_hides)

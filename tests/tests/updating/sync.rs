@@ -104,7 +104,7 @@ fn without_a_record_an_ordinary_sync_needs_no_flag_even_after_a_move() {
     for name in ["same", "changed", "gone"] {
         sandbox.write(format!("old/notes/{name}.txt"), format!("{name}的"));
     }
-    zici_in(&sandbox, "old", "index notes -o index").success();
+    zici_in(&sandbox, "old", "index notes -o index --no-rest").success();
     forget_readings(&sandbox, "old/index");
     fs::rename(sandbox.path("old"), sandbox.path("new")).unwrap();
     fs::remove_file(sandbox.path("new/notes/gone.txt")).unwrap();
