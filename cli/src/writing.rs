@@ -144,7 +144,10 @@ pub fn input_remarks(report: &Report) -> String {
     let example = report.clashes.first().map_or("", |clash| &clash.kept_as);
     let mut kinds: Vec<_> = report.skipped_kinds.iter().collect();
     kinds.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let kinds = kinds.iter().take(8).map(|(kind, count)| format!("{count} {}", printable(kind)));
+    let kinds = kinds
+        .iter()
+        .take(8)
+        .map(|(kind, count)| format!("{count} {}", printable(kind)));
     let skipped = match kinds.collect::<Vec<_>>().join(", ") {
         kinds if kinds.is_empty() => "skipped".to_owned(),
         kinds => format!("skipped ({kinds})"),

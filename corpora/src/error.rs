@@ -25,7 +25,9 @@ pub enum ReadError {
     #[error("unknown encoding {0:?}; use utf-8, gbk, gb18030, big5, utf-16le or utf-16be")]
     UnknownEncoding(String),
     /// The name is not that of a [`Format`](crate::Format).
-    #[error("unknown format {0:?}; use text, markdown, html, xml, srt, vtt, jsonl, json, csv, tsv or warc")]
+    #[error(
+        "unknown format {0:?}; use text, markdown, html, xml, srt, vtt, jsonl, json, csv, tsv or warc"
+    )]
     UnknownFormat(String),
     /// A file name pattern is malformed.
     #[error("{0}; write a pattern like '*.txt'")]

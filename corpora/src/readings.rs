@@ -48,7 +48,8 @@ impl Reading {
     ) -> Self {
         let (mut flags, defaults) = (flags_of(options), flags_of(&ReadOptions::default()));
         flags.retain(|name, value| {
-            let is_explicit = explicit.contains(name) || (name == "rest" && options.no_rest)
+            let is_explicit = explicit.contains(name)
+                || (name == "rest" && options.no_rest)
                 || (name == "overlap" && options.passages.is_some());
             name != "glob" && (defaults.get(name) != Some(value) || is_explicit)
         });

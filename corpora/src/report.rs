@@ -37,7 +37,9 @@ pub(crate) enum Cause {
     Hidden,
     #[error("not text; unpack archives, and save other documents as text")]
     Binary,
-    #[error("not text, and not a kind of file that zici reads; save it as text, HTML or CSV, or unpack it")]
+    #[error(
+        "not text, and not a kind of file that zici reads; save it as text, HTML or CSV, or unpack it"
+    )]
     UnreadKind,
     #[error("an empty file")]
     Empty,
@@ -137,9 +139,18 @@ impl Skip {
 
     /// If a whole file was left out for what it holds, its extension.
     pub(crate) fn file_kind(&self) -> Option<String> {
-        let is_unread = matches!(self.cause, Cause::Binary | Cause::UnreadKind) && self.location.line.is_none();
-        let extension = Path::new(&self.location.origin.name).extension().filter(|_| is_unread)?;
-        Some(format!(".{}", extension.to_str().filter(|extension| extension.len() <= 5)?.to_lowercase()))
+        let is_unread =
+            matches!(self.cause, Cause::Binary | Cause::UnreadKind) && self.location.line.is_none();
+        let extension = Path::new(&self.location.origin.name)
+            .extension()
+            .filter(|_| is_unread)?;
+        Some(format!(
+            ".{}",
+            extension
+                .to_str()
+                .filter(|extension| extension.len() <= 5)?
+                .to_lowercase()
+        ))
     }
 
     pub(crate) fn location(&self) -> &Location {
@@ -148,7 +159,11 @@ impl Skip {
 
     /// Whether the user should be told of it, and not only see it counted.
     pub(crate) fn is_surprising(&self) -> bool {
-        self.is_error() || matches!(self.cause, Cause::LeadsOut | Cause::Excluded | Cause::UnreadKind)
+        self.is_error()
+            || matches!(
+                self.cause,
+                Cause::LeadsOut | Cause::Excluded | Cause::UnreadKind
+            )
     }
 
     /// What it shows about the documents that its source held before.

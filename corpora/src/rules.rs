@@ -191,5 +191,8 @@ impl Rules {
 /// A dot file, an office program's lock, or what Spark and Hadoop write beside a job's output.
 pub(crate) fn is_hidden(name: &std::ffi::OsStr) -> bool {
     let name = name.as_encoded_bytes();
-    matches!(name, [b'.', ..] | [b'~', b'$', ..] | b"_SUCCESS" | b"_temporary" | b"_spark_metadata")
+    matches!(
+        name,
+        [b'.', ..] | [b'~', b'$', ..] | b"_SUCCESS" | b"_temporary" | b"_spark_metadata"
+    )
 }

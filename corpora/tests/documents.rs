@@ -27,7 +27,10 @@ fn markdown_is_read_as_it_is_shown_and_its_source_holds_the_rest() {
     let outcome = read("a.md", markdown).clean();
     let text = "购票\n\n高铁二等座见官网，a_b 与 List<String> 和 init。\n\n甲\n\n乙\n\n站\t价\n\n京\t5\n\n块内\n\n# 注 **释**";
     assert_eq!(outcome.records(), [["a.md", "购票", text]]);
-    assert_eq!(outcome.rests(), ["tags: 出行\n\nhttp://a.test/\n\n__init__"]);
+    assert_eq!(
+        outcome.rests(),
+        ["tags: 出行\n\nhttp://a.test/\n\n__init__"]
+    );
 }
 
 #[test]
@@ -49,7 +52,10 @@ fn xml_gives_its_text_content() {
 fn inline_elements_milestones_and_notes_cut_no_word() {
     let tei = "<TEI><p><hi>高</hi><hi>铁</hi>二\n<lb n='2'/>等<note>注：<hi>硬</hi>座</note>座\n<pb/>\n<lb/>票</p>\
                <p>high<lb/>speed ra\n<lb break='no'/>il</p></TEI>";
-    assert_eq!(read("a.xml", tei).clean().texts(), ["高铁二等座票\n\n注：硬座\n\nhigh speed rail"]);
+    assert_eq!(
+        read("a.xml", tei).clean().texts(),
+        ["高铁二等座票\n\n注：硬座\n\nhigh speed rail"]
+    );
 }
 
 #[test]
@@ -59,7 +65,10 @@ fn subtitles_give_their_speech_with_words_whole() {
     let vtt = "WEBVTT\n\nNOTE 草稿\n\n开场\n00:01.000 --> 00:02.000 align:start\n<v 甲>我买了高铁二\n\n\
                00:02.000 --> 00:03.000\n我买了高铁二\n等座\n\n01:09.000 --> 01:10.000\n1 &lt; 2";
     for (name, subtitles) in [("a.srt", srt), ("a.vtt", vtt)] {
-        assert_eq!(read(name, encode(subtitles, "gbk")).clean().texts(), ["我买了高铁二等座\n\n1 < 2"]);
+        assert_eq!(
+            read(name, encode(subtitles, "gbk")).clean().texts(),
+            ["我买了高铁二等座\n\n1 < 2"]
+        );
     }
 }
 

@@ -24,7 +24,11 @@ fn the_labelled_cases_hold() {
         let field = |name: &str| case[name].as_str().unwrap();
         let bytes = common::encode(field("html"), field("encoding"));
         let page = parse_page(&bytes, None, HtmlMode::MainText).unwrap();
-        assert!(case["title"].as_str().is_none_or(|title| title == page.title));
+        assert!(
+            case["title"]
+                .as_str()
+                .is_none_or(|title| title == page.title)
+        );
         for (list, expected) in [("must", true), ("must_not", false)] {
             for text in case[list]
                 .as_array()

@@ -142,7 +142,8 @@ impl Namer {
     }
 
     fn is_row_number(&mut self, record: &Document<'_>) -> bool {
-        passage_of(&record.id).0.parse::<u64>().is_ok() && self.files.numbers_its_rows(&record.source)
+        passage_of(&record.id).0.parse::<u64>().is_ok()
+            && self.files.numbers_its_rows(&record.source)
     }
 
     /// Whether the committed document came from this file, or from one that a sync is dropping.
@@ -315,7 +316,9 @@ fn qualify(
 
 /// The id of a passage's document, and whether the passage is its first. Any other id is its own.
 pub(crate) fn passage_of(id: &str) -> (&str, bool) {
-    let passage = id.rsplit_once('#').filter(|(_, number)| number.parse::<u64>().is_ok());
+    let passage = id
+        .rsplit_once('#')
+        .filter(|(_, number)| number.parse::<u64>().is_ok());
     passage.map_or((id, true), |(parent, number)| (parent, number == "1"))
 }
 

@@ -127,6 +127,9 @@ fn a_bad_value_is_named_and_its_document_kept() {
         json!({"价格": 1299, "日期": "2024-03-05", "店": "东门"})
     );
     assert_eq!(fields[2], json!({"店": "西门"}));
+    run(&sandbox, "index a.csv -o y --all-fields")
+        .success()
+        .says("is ambiguous");
 }
 
 #[test]
@@ -222,12 +225,17 @@ fn what_extract_and_export_print_reads_back_unchanged() {
 #[test]
 fn the_rest_of_a_page_and_a_files_name_are_found() {
     let sandbox = Sandbox::new();
-    let page = "<article><p>本周三上午停水，请提前储水。</p></article><div class=comments>知道了</div>";
+    let page =
+        "<article><p>本周三上午停水，请提前储水。</p></article><div class=comments>知道了</div>";
     sandbox.write("in/物业通告.html", page);
     sandbox.write("in/a.csv", SHOP);
     run(&sandbox, "index in -o x").success();
     run(&sandbox, "index in -o y --no-rest").success();
-    for (query, id) in [("知道了", "in/物业通告.html"), ("物业通告", "in/物业通告.html"), ("东门", "a")] {
+    for (query, id) in [
+        ("知道了", "in/物业通告.html"),
+        ("物业通告", "in/物业通告.html"),
+        ("东门", "a"),
+    ] {
         assert_eq!(found(&sandbox, &format!("x --exact {query}")), [id]);
         run(&sandbox, &format!("search y --exact {query}")).exits(1);
     }
@@ -242,8 +250,13 @@ fn documents_that_are_not_read_are_named_and_a_jobs_own_files_are_not_input() {
     for name in ["a.doc", "b.DOC", "c.png"] {
         sandbox.write(format!("in/{name}"), [0, 1, 2, 0, 255].repeat(99));
     }
-    let built = run(&sandbox, "index in -o x --strict").success().says("in/a.doc: not text, and not a kind");
-    assert!(built.stdout.contains("5 skipped (2 .doc, 1 .png)") && !built.stderr.contains("png"), "{built:?}");
+    let built = run(&sandbox, "index in -o x --strict")
+        .success()
+        .says("in/a.doc: not text, and not a kind");
+    assert!(
+        built.stdout.contains("5 skipped (2 .doc, 1 .png)") && !built.stderr.contains("png"),
+        "{built:?}"
+    );
     assert_eq!(found(&sandbox, "x 电池"), ["in/part-00000:1"]);
 }
 
@@ -257,7 +270,10 @@ fn a_sync_replaces_a_files_passages_together() {
     assert_eq!(found(&sandbox, "x 电池 --filter parent=in/a.txt").len(), 3);
     sandbox.write("in/a.txt", "电池四。电池五。");
     run(&sandbox, "add x in --sync").success();
-    assert_eq!(found(&sandbox, "x 电池 --filter parent=in/a.txt"), ["in/a.txt#1", "in/a.txt#2"]);
+    assert_eq!(
+        found(&sandbox, "x 电池 --filter parent=in/a.txt"),
+        ["in/a.txt#1", "in/a.txt#2"]
+    );
     run(&sandbox, "add x two.csv --passages 4").success();
     assert_eq!(found(&sandbox, "x 电池").len(), 7);
 }

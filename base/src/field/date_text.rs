@@ -8,7 +8,8 @@ use super::narrow;
 
 const NOT_A_DATE: &str = "is not a date; write it like 2024-03-05";
 const NO_SUCH_TIME: &str = "names a day or a time that does not exist";
-const DAY_OR_MONTH: &str = "is ambiguous, as day and month could be swapped; put the year first";
+pub(super) const DAY_OR_MONTH: &str =
+    "is ambiguous, as day and month could be swapped; put the year first";
 const SHORT_YEAR: &str = "is ambiguous; write the year with four digits";
 const HOUR_OR_UNIX: &str = "is ambiguous: it could be a Unix time, or a day and an hour";
 

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{FieldKind, date_text, narrow, number};
 
 /// What tables hold in place of a number or a date.
-const PLACEHOLDERS: [&str; 20] = [
-    "-", "--", "—", "/", "?", "\\n", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "无",
-    "暂无", "未知", "不详", "待定", "面议", "無",
+const PLACEHOLDERS: [&str; 23] = [
+    "#div/0!", "#value!", "#ref!", "-", "--", "—", "/", "?", "\\n", "n/a", "#n/a", "na", "nan",
+    "nat", "null", "none", "无", "暂无", "未知", "不详", "待定", "面议", "無",
 ];
 /// Words in the name of a field whose long numbers are Unix times.
 const TIME_WORDS: [&str; 9] = [
@@ -73,7 +73,11 @@ impl KindGuess {
         let digits = text.bytes().take_while(u8::is_ascii_digit).count();
         let (is_number, is_date) = (
             number::parse(&text).is_ok(),
-            date_text::parse(&text).is_ok(),
+            // As a date, 01/02/2024 gets a warning. As a keyword it would sort wrongly in silence.
+            matches!(
+                date_text::parse(&text),
+                Ok(_) | Err(date_text::DAY_OR_MONTH)
+            ),
         );
         // As numbers, 007 would lose its zeros and a telephone number its plus.
         let is_code = digits > 1 && text.starts_with('0')

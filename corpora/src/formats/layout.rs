@@ -107,13 +107,18 @@ impl Layout {
 /// Nobody expects a picture to be read, but a document that is not must be named.
 fn binary_cause(name: &str) -> Cause {
     const DOCUMENTS: [&str; 22] = [
-        "doc", "docx", "wps", "xls", "xlsx", "et", "ppt", "pptx", "dps", "pdf", "ofd", "caj", "odt", "ods",
-        "odp", "epub", "mobi", "chm", "zip", "rar", "7z", "parquet",
+        "doc", "docx", "wps", "xls", "xlsx", "et", "ppt", "pptx", "dps", "pdf", "ofd", "caj",
+        "odt", "ods", "odp", "epub", "mobi", "chm", "zip", "rar", "7z", "parquet",
     ];
     let extension = name.rsplit('.').next().unwrap_or_default();
     match format_of_name(name) {
         Some(_) => Cause::not_as_named(),
-        None if DOCUMENTS.iter().any(|own| extension.eq_ignore_ascii_case(own)) => Cause::UnreadKind,
+        None if DOCUMENTS
+            .iter()
+            .any(|own| extension.eq_ignore_ascii_case(own)) =>
+        {
+            Cause::UnreadKind
+        }
         None => Cause::Binary,
     }
 }

@@ -29,11 +29,21 @@ pub(super) fn read(markdown: &str) -> Content {
 
 /// The `title` of the front matter, or else a heading that opens the text.
 fn title(markdown: &str, shown: &Writer<'_>) -> String {
-    let front_matter = markdown.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---"));
-    let stated = front_matter.and_then(|(matter, _)| matter.lines().find_map(|line| line.strip_prefix("title:")));
-    let first = shown.headings.first().filter(|heading| shown.text.starts_with(&heading.text));
+    let front_matter = markdown
+        .strip_prefix("---\n")
+        .and_then(|rest| rest.split_once("\n---"));
+    let stated = front_matter
+        .and_then(|(matter, _)| matter.lines().find_map(|line| line.strip_prefix("title:")));
+    let first = shown
+        .headings
+        .first()
+        .filter(|heading| shown.text.starts_with(&heading.text));
     // Many write `#标题`, which the standard does not count as a heading.
-    let unspaced = shown.text.lines().next().filter(|line| line.starts_with('#') && markdown.trim_start().starts_with('#'));
+    let unspaced = shown
+        .text
+        .lines()
+        .next()
+        .filter(|line| line.starts_with('#') && markdown.trim_start().starts_with('#'));
     (stated.map(|title| title.trim().trim_matches(['"', '\''])))
         .or(first.map(|heading| &*heading.text))
         .or(unspaced.map(|line| line.trim_start_matches('#').trim()))
@@ -78,12 +88,22 @@ impl<'a> Writer<'a> {
             Event::Text(text) if self.in_front_matter => self.keep(text.trim().to_owned()),
             Event::Text(text) | Event::Code(text) => self.write(&text),
             Event::SoftBreak => self.write("\n"),
-            Event::Start(Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. }) => {
+            Event::Start(
+                Tag::Link {
+                    dest_url, title, ..
+                }
+                | Tag::Image {
+                    dest_url, title, ..
+                },
+            ) => {
                 self.keep(dest_url);
                 self.keep(title);
             }
             // `__init__` and `2*3*4` are seldom meant as emphasis.
-            Event::Start(Tag::Emphasis | Tag::Strong) if source.bytes().all(|byte| byte.is_ascii_graphic()) && !source.starts_with("**") => {
+            Event::Start(Tag::Emphasis | Tag::Strong)
+                if source.bytes().all(|byte| byte.is_ascii_graphic())
+                    && !source.starts_with("**") =>
+            {
                 self.keep(source);
             }
             Event::Start(Tag::HtmlBlock) => {
@@ -98,12 +118,22 @@ impl<'a> Writer<'a> {
             Event::End(TagEnd::Heading(level)) => {
                 let text = self.text[self.block_start..].trim().to_owned();
                 if self.separator.is_empty() && !text.contains('\n') {
-                    self.headings.push(Heading { level: level as u8, text });
+                    self.headings.push(Heading {
+                        level: level as u8,
+                        text,
+                    });
                 }
                 self.separator = "\n\n";
             }
             Event::End(TagEnd::TableCell) if self.separator.is_empty() => self.separator = "\t",
-            Event::Start(Tag::Item | Tag::Paragraph | Tag::CodeBlock(_) | Tag::Heading { .. } | Tag::TableHead | Tag::TableRow)
+            Event::Start(
+                Tag::Item
+                | Tag::Paragraph
+                | Tag::CodeBlock(_)
+                | Tag::Heading { .. }
+                | Tag::TableHead
+                | Tag::TableRow,
+            )
             | Event::End(TagEnd::CodeBlock | TagEnd::List(_))
             | Event::HardBreak
             | Event::Rule => self.separator = "\n\n",
@@ -113,10 +143,12 @@ impl<'a> Writer<'a> {
 
     fn inline_html(&mut self, tag: &str, source: &'a str) {
         const INLINE: [&str; 17] = [
-            "a", "b", "big", "code", "del", "em", "font", "i", "img", "kbd", "mark", "small", "span", "strong",
-            "sub", "sup", "u",
+            "a", "b", "big", "code", "del", "em", "font", "i", "img", "kbd", "mark", "small",
+            "span", "strong", "sub", "sup", "u",
         ];
-        let mut name = tag.trim_start_matches(['<', '/']).split(|c: char| !c.is_ascii_alphanumeric());
+        let mut name = tag
+            .trim_start_matches(['<', '/'])
+            .split(|c: char| !c.is_ascii_alphanumeric());
         match name.next().unwrap_or_default() {
             "br" => self.separator = "\n\n",
             "" => self.keep(source),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use zici_base::{IdKind, Value};
 
 use super::passages::{self, Size};
-use crate::html::Heading;
 use crate::decode::Text;
+use crate::html::Heading;
 use crate::report::{Cause, Origin};
 use crate::{Document, Item, ReadOptions, Skip, Warning};
 
@@ -29,7 +29,13 @@ impl Output<'_> {
     }
 
     /// As [`document`](Self::document), for one whose markup shows its headings.
-    pub fn outlined(&mut self, document: Document<'_>, headings: &[Heading], number: Option<u64>, encoding: &'static str) {
+    pub fn outlined(
+        &mut self,
+        document: Document<'_>,
+        headings: &[Heading],
+        number: Option<u64>,
+        encoding: &'static str,
+    ) {
         let name = self.origin.name.as_str();
         let mut document = document.source(&self.origin.source);
         (document.id, document.id_kind) = match (document.id, number) {
@@ -54,13 +60,18 @@ impl Output<'_> {
 
     /// Only the first has the rest, so that a word of it is one hit.
     fn passages(&mut self, mut whole: Document<'_>, headings: &[Heading], size: Size) {
-        let (text, mut rest) = (std::mem::take(&mut whole.text), std::mem::take(&mut whole.rest));
+        let (text, mut rest) = (
+            std::mem::take(&mut whole.text),
+            std::mem::take(&mut whole.rest),
+        );
         let mut number = 0;
         passages::cut(&text, headings, size, |text, path| {
             let mut passage = whole.clone().rest(std::mem::take(&mut rest));
             number += 1;
             (passage.id, passage.text) = (format!("{}#{number}", whole.id).into(), text.into());
-            passage.fields.set("parent", Value::Keyword(whole.id.clone()));
+            passage
+                .fields
+                .set("parent", Value::Keyword(whole.id.clone()));
             if !path.is_empty() {
                 passage.fields.set("heading", Value::Keyword(path.into()));
             }

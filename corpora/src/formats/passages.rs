@@ -25,7 +25,11 @@ pub(super) struct Size {
 pub(super) fn cut(text: &str, marked: &[Heading], size: Size, mut visit: impl FnMut(&str, &str)) {
     let (mut path, mut start, mut has_body) = (Vec::<(u8, &str)>::new(), 0, false);
     let mut section = |bytes: Range<usize>, path: &[(u8, &str)]| {
-        let path = path.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(" > ");
+        let path = path
+            .iter()
+            .map(|(_, name)| *name)
+            .collect::<Vec<_>>()
+            .join(" > ");
         cut_section(&text[bytes], size, |passage| visit(passage, &path));
     };
     for (at, line, heading) in lines(text, marked) {
@@ -45,7 +49,10 @@ pub(super) fn cut(text: &str, marked: &[Heading], size: Size, mut visit: impl Fn
 }
 
 /// Each line with its offset, and its level and name if it is a heading.
-fn lines<'a>(text: &'a str, marked: &[Heading]) -> impl Iterator<Item = (usize, &'a str, Option<(u8, &'a str)>)> {
+fn lines<'a>(
+    text: &'a str,
+    marked: &[Heading],
+) -> impl Iterator<Item = (usize, &'a str, Option<(u8, &'a str)>)> {
     let (mut end, mut in_code, mut ahead) = (0, false, marked);
     text.split_inclusive('\n').map(move |line| {
         let name = line.trim();
@@ -69,9 +76,13 @@ fn typed_heading(line: &str) -> Option<(u8, &str)> {
     if let level @ 1..=6 = line.len() - name.len() {
         return name.starts_with(' ').then(|| (level as u8, name.trim()));
     }
-    let numbered = line.strip_prefix('第').filter(|_| !line.contains(['。', '，']))?;
+    let numbered = line
+        .strip_prefix('第')
+        .filter(|_| !line.contains(['。', '，']))?;
     let is_numeral = |c: char| c.is_numeric() || "一二三四五六七八九十百千零〇两".contains(c);
-    let unit = numbered.strip_prefix(is_numeral)?.trim_start_matches(is_numeral);
+    let unit = numbered
+        .strip_prefix(is_numeral)?
+        .trim_start_matches(is_numeral);
     // Below any that Markdown can mark.
     let level = match unit.chars().next()? {
         '编' | '編' | '卷' | '篇' => 7,
@@ -105,7 +116,10 @@ fn boundary(section: &str, window: Range<usize>, most: usize) -> usize {
     }
     // A short piece is worth cutting off only if that keeps the next paragraph whole.
     let is_worth = |&at: &usize| {
-        let mut next = section[window.start + at..].trim_start().chars().take(most + 1);
+        let mut next = section[window.start + at..]
+            .trim_start()
+            .chars()
+            .take(most + 1);
         4 * at >= text.len() || next.clone().count() <= most || next.any(|c| c == '\n')
     };
     let after = |ends: &[char]| {
@@ -116,7 +130,11 @@ fn boundary(section: &str, window: Range<usize>, most: usize) -> usize {
     // A lone line break after no full stop may only wrap a sentence.
     let paragraph = text.rfind("\n\n").or_else(|| {
         let mut breaks = text.rmatch_indices('\n').map(|(at, _)| at);
-        breaks.find(|&at| text[..at].trim_end_matches(CLOSERS).ends_with(SENTENCE_ENDS))
+        breaks.find(|&at| {
+            text[..at]
+                .trim_end_matches(CLOSERS)
+                .ends_with(SENTENCE_ENDS)
+        })
     });
     let found = (paragraph.filter(is_worth).or(sentence))
         .or_else(|| text.rfind('\n').filter(is_worth))
@@ -138,6 +156,12 @@ fn overlap_start(section: &str, passage: Range<usize>, overlap: usize) -> usize 
         true => tail,
         false => tail.split_once(is_end).map_or(tail, |(_, after)| after),
     };
-    let sentences = sentences.trim_start_matches(|c: char| is_end(c) || c.is_whitespace() || CLOSERS.contains(&c));
-    passage.end - if sentences.is_empty() { tail.trim_start().len() } else { sentences.len() }
+    let sentences = sentences
+        .trim_start_matches(|c: char| is_end(c) || c.is_whitespace() || CLOSERS.contains(&c));
+    passage.end
+        - if sentences.is_empty() {
+            tail.trim_start().len()
+        } else {
+            sentences.len()
+        }
 }

@@ -15,7 +15,8 @@ pub(super) fn read(subtitles: &str) -> Option<String> {
             continue;
         }
         // Some programs leave no blank line before a cue's number.
-        let is_number = line.parse::<u32>().is_ok() && lines.peek().copied().and_then(timing).is_some();
+        let is_number =
+            line.parse::<u32>().is_ok() && lines.peek().copied().and_then(timing).is_some();
         in_cue &= !line.is_empty() && !is_number;
         let speech = without_tags(line);
         // Captions that roll show each line in two cues.
@@ -42,8 +43,14 @@ fn separator(text: &str, speech: &str, is_paused: bool) -> &'static str {
 fn timing(line: &str) -> Option<(f64, f64)> {
     let (start, end) = line.split_once("-->")?;
     let seconds = |clock: &str| {
-        let clock = clock.split_whitespace().next().filter(|clock| clock.contains(':'))?.replace(',', ".");
-        (clock.split(':')).try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?))
+        let clock = clock
+            .split_whitespace()
+            .next()
+            .filter(|clock| clock.contains(':'))?
+            .replace(',', ".");
+        (clock.split(':')).try_fold(0.0, |sum, part| {
+            Some(60.0 * sum + part.parse::<f64>().ok()?)
+        })
     };
     seconds(start).zip(seconds(end))
 }
@@ -58,7 +65,9 @@ fn without_tags(line: &str) -> String {
             [b'<', next, ..] if next == b'/' || next.is_ascii_alphanumeric() => Some('>'),
             _ => None,
         };
-        let next = rest[at + 1..].find(['<', '{', '>', '}']).map(|len| at + 1 + len);
+        let next = rest[at + 1..]
+            .find(['<', '{', '>', '}'])
+            .map(|len| at + 1 + len);
         match next.filter(|&end| closer.is_some_and(|closer| rest[end..].starts_with(closer))) {
             Some(end) => rest = &rest[end + 1..],
             None => {
@@ -68,6 +77,15 @@ fn without_tags(line: &str) -> String {
         }
     }
     speech += rest;
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&nbsp;", " "), ("&amp;", "&")];
-    entities.iter().fold(speech.trim().to_owned(), |speech, (entity, c)| speech.replace(entity, c))
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&nbsp;", " "),
+        ("&amp;", "&"),
+    ];
+    entities
+        .iter()
+        .fold(speech.trim().to_owned(), |speech, (entity, c)| {
+            speech.replace(entity, c)
+        })
 }

@@ -40,7 +40,9 @@ fn file_name(origin: &Origin) -> Cow<'static, str> {
     let path = path_of(&origin.name);
     let name = Path::file_name(&path).filter(|_| !origin.source.is_empty());
     let bytes = name.unwrap_or_default().as_encoded_bytes();
-    str::from_utf8(bytes).map_or_else(|_| decode::decode(bytes, None).text, str::to_owned).into()
+    str::from_utf8(bytes)
+        .map_or_else(|_| decode::decode(bytes, None).text, str::to_owned)
+        .into()
 }
 
 /// The title, text and rest of a file or an archived page, and its headings.
@@ -61,7 +63,10 @@ pub(super) fn content<'a>(
             return unmarked(Document::new("", text).title(title));
         }
         Format::Subtitles => {
-            return unmarked(Document::new("", subtitles::read(&plain()).map_or_else(plain, Cow::from)));
+            return unmarked(Document::new(
+                "",
+                subtitles::read(&plain()).map_or_else(plain, Cow::from),
+            ));
         }
         Format::Markdown if settings.options.markdown_source => {
             return unmarked(Document::new("", plain()).title(markdown::read(&plain()).title));

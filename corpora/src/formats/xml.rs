@@ -10,7 +10,9 @@ use crate::report::Cause;
 use crate::{HtmlMode, html};
 
 /// Elements that part their text from its neighbours even in the midst of a paragraph.
-const BREAKING: [&str; 10] = ["br", "p", "div", "li", "td", "th", "item", "para", "title", "l"];
+const BREAKING: [&str; 10] = [
+    "br", "p", "div", "li", "td", "th", "item", "para", "title", "l",
+];
 /// Elements that hold running text in TEI, DocBook and HTML.
 const PARAGRAPHS: [&str; 5] = ["p", "para", "l", "s", "ab"];
 /// TEI marks where a line, a column or a page of the printed book ended, even inside a word.
@@ -35,7 +37,9 @@ pub(super) fn read(xml: &str) -> Result<(String, String), Cause> {
         })?;
         match event {
             Event::Start(tag) => {
-                let is_in_word = tag.try_get_attribute("break").is_ok_and(|stated| stated.is_some_and(|stated| stated.value == "no"));
+                let is_in_word = tag
+                    .try_get_attribute("break")
+                    .is_ok_and(|stated| stated.is_some_and(|stated| stated.value == "no"));
                 content.start(tag.local_name().as_ref(), is_in_word);
             }
             Event::End(tag) => content.end(tag.local_name().as_ref()),
@@ -95,7 +99,8 @@ impl Content {
         } else if is_among(name, &BREAKING) || !is_inline {
             self.end_paragraph();
         }
-        self.has_text.push(is_among(name, &PARAGRAPHS) || (is_inline && !is_among(name, &BREAKING)));
+        self.has_text
+            .push(is_among(name, &PARAGRAPHS) || (is_inline && !is_among(name, &BREAKING)));
     }
 
     fn end(&mut self, name: &str) {
@@ -103,7 +108,11 @@ impl Content {
         if name.eq_ignore_ascii_case("title") && self.title.is_none() {
             self.title = Some(self.paragraph.trim().to_owned());
         }
-        if self.interrupted.as_ref().is_some_and(|(_, depth)| *depth == self.has_text.len()) {
+        if self
+            .interrupted
+            .as_ref()
+            .is_some_and(|(_, depth)| *depth == self.has_text.len())
+        {
             self.end_note();
         } else if is_among(name, &BREAKING) {
             self.end_paragraph();

@@ -46,9 +46,10 @@ const NOISE_STEMS: &[&str] = &[
 
 /// Too short to be sought inside other words.
 const NOISE_WORDS: &[&str] = &[
-    "actions", "ad", "ads", "aside", "btn", "author", "bottom", "catalog", "cookie", "dialog", "ewm", "foot", "hot",
-    "meta", "modal", "nav", "next", "pager", "pages", "pop", "prev", "rank", "reward", "search",
-    "side", "sign", "social", "source", "tags", "toc", "tool", "tools", "widget",
+    "actions", "ad", "ads", "aside", "btn", "author", "bottom", "catalog", "cookie", "dialog",
+    "ewm", "foot", "hot", "meta", "modal", "nav", "next", "pager", "pages", "pop", "prev", "rank",
+    "reward", "search", "side", "sign", "social", "source", "tags", "toc", "tool", "tools",
+    "widget",
 ];
 
 const COMMENT_STEMS: &[&str] = &["comment", "cmt", "pinglun", "reply", "replies", "discuss"];
@@ -102,7 +103,10 @@ pub(super) fn is_callout(element: &Element) -> bool {
 
 /// Whether its name says that it is one of a thread's answers or posts.
 pub(super) fn is_post(element: &Element) -> bool {
-    has_stem(&names(element), &["answer", "reply", "comment", "post", "floor"])
+    has_stem(
+        &names(element),
+        &["answer", "reply", "comment", "post", "floor"],
+    )
 }
 
 fn has_stem(names: &str, stems: &[&str]) -> bool {

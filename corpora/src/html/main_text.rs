@@ -34,7 +34,9 @@ pub(super) fn choose(outline: &Outline<'_>, title: &str, is_forum: bool) -> Opti
     for block in thread::posts(&measures, article, is_forum).unwrap_or_else(|| vec![article]) {
         choose_lines(&measures, block, &mut chosen);
     }
-    if let Some(table) = table_after(&measures, article).filter(|table| table.start > 0 && chosen[table.start - 1]) {
+    if let Some(table) =
+        table_after(&measures, article).filter(|table| table.start > 0 && chosen[table.start - 1])
+    {
         chosen[table].fill(true);
     }
     chosen.contains(&true).then_some(chosen)
@@ -168,12 +170,20 @@ fn widen(measures: &Measures<'_>, mut article: usize) -> usize {
 fn table_after(measures: &Measures<'_>, article: usize) -> Option<Range<usize>> {
     let Outline { blocks, lines, .. } = measures.outline;
     let start = measures.lines_of(article).end;
-    let holders = std::iter::successors(Some(lines.get(start)?.block), |&block| Some(blocks[block].parent));
+    let holders = std::iter::successors(Some(lines.get(start)?.block), |&block| {
+        Some(blocks[block].parent)
+    });
     let mut opening = holders.take_while(|&block| block != 0 && blocks[block].lines.start == start);
     let table = opening.find(|&block| is_tag!(blocks[block].tag(), "table"))?;
     let cells = measures.lines_of(table);
-    let in_rows = cells.clone().filter(|&line| lines[line].continues_row).count();
-    let links = cells.clone().filter(|&line| measures.kinds[line] == Kind::Links).count();
+    let in_rows = cells
+        .clone()
+        .filter(|&line| lines[line].continues_row)
+        .count();
+    let links = cells
+        .clone()
+        .filter(|&line| measures.kinds[line] == Kind::Links)
+        .count();
     let is_data = in_rows >= 3 && 3 * in_rows >= cells.len() && 10 * links < cells.len();
     (is_data && measures.asides[table] == measures.asides[article]).then_some(cells)
 }

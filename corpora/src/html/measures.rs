@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::hints::{Hint, hint};
-use super::outline::{Block, Outline};
 use super::line_kind::{Kind, classify};
+use super::outline::{Block, Outline};
 
 /// Text without punctuation is as likely a label as content.
 const FRAGMENT_WEIGHT: f32 = 0.25;
@@ -43,7 +43,11 @@ impl<'a> Measures<'a> {
         kinds[linked.clone()].fill(Kind::Prose);
         let mut prose_before = vec![0.0];
         for (line, kind) in kinds.iter().enumerate() {
-            let link_bytes = if linked.contains(&line) { 0 } else { outline.lines[line].link_bytes };
+            let link_bytes = if linked.contains(&line) {
+                0
+            } else {
+                outline.lines[line].link_bytes
+            };
             let plain = (outline.line_text(line).len() - link_bytes) as f32;
             let prose = match kind {
                 Kind::Prose => plain,
@@ -54,7 +58,13 @@ impl<'a> Measures<'a> {
         }
         let hint = |block: &Block<'_>| match block.element {
             // A poll, or a form to log in with.
-            Some(_) if is_tag!(block.tag(), "form") && block.has_choice && block.lines.len() <= MAX_POLL_LINES => Hint::Noise,
+            Some(_)
+                if is_tag!(block.tag(), "form")
+                    && block.has_choice
+                    && block.lines.len() <= MAX_POLL_LINES =>
+            {
+                Hint::Noise
+            }
             element => element.map_or(Hint::None, hint),
         };
         let hints = outline.blocks.iter().map(hint).collect();
@@ -120,7 +130,9 @@ fn linked_article(outline: &Outline<'_>, kinds: &[Kind], headline: usize) -> Ran
         let text = outline.line_text(line);
         kinds[line] == Kind::Links && text.contains('，') && text.ends_with(['。', '！', '”'])
     };
-    let below = (headline + 1..kinds.len()).take(4).take_while(|&line| kinds[line] != Kind::Prose);
+    let below = (headline + 1..kinds.len())
+        .take(4)
+        .take_while(|&line| kinds[line] != Kind::Prose);
     let Some(start) = below.into_iter().find(is_linked_sentence) else {
         return 0..0;
     };

@@ -190,5 +190,10 @@ fn content(tree: &tree::Tree, head: &Head, mode: HtmlMode) -> Content {
         rest.extend([if rest.is_empty() { "" } else { "\n\n" }, site]);
     }
     let headings = visible.headings(|line| in_text[line]);
-    Content { title, text, rest, headings }
+    Content {
+        title,
+        text,
+        rest,
+        headings,
+    }
 }

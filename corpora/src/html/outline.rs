@@ -108,10 +108,14 @@ impl<'t> Outline<'t> {
     pub fn headings(&self, chosen: impl Fn(usize) -> bool) -> Vec<Heading> {
         let is_in_row = |line: usize| self.lines.get(line).is_some_and(|line| line.continues_row);
         let heading = |line: usize| match self.line_tag(line).as_bytes() {
-            [b'h', level @ b'1'..=b'6'] if chosen(line) && !is_in_row(line) && !is_in_row(line + 1) => Some(Heading {
-                level: level - b'0',
-                text: self.line_text(line).to_owned(),
-            }),
+            [b'h', level @ b'1'..=b'6']
+                if chosen(line) && !is_in_row(line) && !is_in_row(line + 1) =>
+            {
+                Some(Heading {
+                    level: level - b'0',
+                    text: self.line_text(line).to_owned(),
+                })
+            }
             _ => None,
         };
         (0..self.lines.len()).filter_map(heading).collect()
@@ -182,7 +186,9 @@ impl<'t> Visitor<'t> for Builder<'t> {
             local_name!("sub") => self.script_mark = Some('_'),
             local_name!("input") => {
                 let kind = element.attribute(local_name!("type")).unwrap_or_default();
-                self.outline.blocks[self.block].has_choice |= ["radio", "checkbox"].iter().any(|own| kind.eq_ignore_ascii_case(own));
+                self.outline.blocks[self.block].has_choice |= ["radio", "checkbox"]
+                    .iter()
+                    .any(|own| kind.eq_ignore_ascii_case(own));
             }
             _ => {}
         }
@@ -224,7 +230,9 @@ impl<'t> Visitor<'t> for Builder<'t> {
         // 10<sup>3</sup> is not 103.
         let joins_digits = out[self.line_start..].ends_with(|c: char| c.is_ascii_digit())
             && !self.space_pending
-            && text.trim_start_matches(['-', '−', '+']).starts_with(|c: char| c.is_ascii_digit());
+            && text
+                .trim_start_matches(['-', '−', '+'])
+                .starts_with(|c: char| c.is_ascii_digit());
         out.extend(self.script_mark.take().filter(|_| joins_digits));
         if self.preformatted_open > 0 {
             *out += if before == self.line_start {

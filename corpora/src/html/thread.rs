@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use html5ever::{LocalName, local_name};
 
 use super::hints::{self, Hint};
-use super::outline::Block;
-use super::measures::Measures;
 use super::line_kind::{Kind, has_date};
+use super::measures::Measures;
+use super::outline::Block;
 
 /// The blocks to read in place of `article`. Replies that follow an article of another shape are
 /// comments, and left out, unless the page `is_forum`.
@@ -25,25 +25,39 @@ pub(super) fn posts(measures: &Measures<'_>, article: usize, is_forum: bool) -> 
         let post = measures.lines_of(post);
         post.start <= lines.start && lines.end <= post.end
     };
-    let candidates = series(measures, is_forum, &outside_noise(measures)).into_iter().filter_map(|mut posts| {
-        let inside: f32 = posts
-            .iter()
-            .filter(|post| is_inside(post))
-            .map(|&post| measures.prose(measures.lines_of(post)))
-            .sum();
-        let covers_article = inside >= 0.6 * measures.prose(lines.clone()) || posts.iter().any(holds_article);
-        if !covers_article {
-            posts.retain(|&post| is_forum && measures.lines_of(post).start >= lines.end);
-            posts.insert(0, article);
-        }
-        let total: i64 = posts.iter().map(|&post| worth_of(post)).sum();
-        (posts.len() > 1 && total > worth_of(article)).then_some((total, posts))
-    });
+    let candidates = series(measures, is_forum, &outside_noise(measures))
+        .into_iter()
+        .filter_map(|mut posts| {
+            let inside: f32 = posts
+                .iter()
+                .filter(|post| is_inside(post))
+                .map(|&post| measures.prose(measures.lines_of(post)))
+                .sum();
+            let covers_article =
+                inside >= 0.6 * measures.prose(lines.clone()) || posts.iter().any(holds_article);
+            if !covers_article {
+                posts.retain(|&post| is_forum && measures.lines_of(post).start >= lines.end);
+                posts.insert(0, article);
+            }
+            let total: i64 = posts.iter().map(|&post| worth_of(post)).sum();
+            (posts.len() > 1 && total > worth_of(article)).then_some((total, posts))
+        });
     let (_, mut posts) = candidates.max()?;
     if is_forum {
         let replies = series(measures, is_forum, &among_replies(measures, &posts)).into_iter();
-        let totals = replies.map(|replies| (replies.iter().map(|&reply| worth_of(reply)).sum::<i64>(), replies));
-        posts.extend(totals.filter(|(total, _)| *total > 0).max().into_iter().flat_map(|(_, replies)| replies));
+        let totals = replies.map(|replies| {
+            (
+                replies.iter().map(|&reply| worth_of(reply)).sum::<i64>(),
+                replies,
+            )
+        });
+        posts.extend(
+            totals
+                .filter(|(total, _)| *total > 0)
+                .max()
+                .into_iter()
+                .flat_map(|(_, replies)| replies),
+        );
     }
     Some(posts)
 }
@@ -53,7 +67,8 @@ fn outside_noise(measures: &Measures<'_>) -> Vec<bool> {
     let mut is_clear = vec![true; measures.outline.blocks.len()];
     for (index, block) in measures.outline.blocks.iter().enumerate() {
         let is_minor = 2 * block.lines.len() < measures.kinds.len();
-        is_clear[index] = is_clear[block.parent] && !(measures.hints[index] == Hint::Noise && is_minor);
+        is_clear[index] =
+            is_clear[block.parent] && !(measures.hints[index] == Hint::Noise && is_minor);
     }
     is_clear
 }
@@ -71,7 +86,8 @@ fn among_replies(measures: &Measures<'_>, posts: &[usize]) -> Vec<bool> {
         let aside = measures.asides[index].filter(|&aside| measures.hints[aside] == Hint::Comments);
         // A block that starts in a post and comes after it in the page is inside it.
         let is_nested = |aside: usize| {
-            measures.asides[blocks[aside].parent].is_some() && post_at[block.lines.start].is_none_or(|post| aside > post)
+            measures.asides[blocks[aside].parent].is_some()
+                && post_at[block.lines.start].is_none_or(|post| aside > post)
         };
         block.lines.start > first && aside.is_some_and(is_nested)
     };
@@ -128,7 +144,8 @@ fn series(measures: &Measures<'_>, is_forum: bool, is_eligible: &[bool]) -> Vec<
         dates_before[blocks[pair[1]].lines.start] > dates_before[blocks[pair[0]].lines.end]
     };
     let is_thread = |series: &Vec<usize>| {
-        let has_prose = |&block: &usize| measures.kinds[measures.lines_of(block)].contains(&Kind::Prose);
+        let has_prose =
+            |&block: &usize| measures.kinds[measures.lines_of(block)].contains(&Kind::Prose);
         let is_named = is_forum
             && series.len() > 1
             && blocks[series[0]].element.is_some_and(hints::is_post)

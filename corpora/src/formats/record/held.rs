@@ -118,7 +118,11 @@ impl RecordReader {
             assembler.add_column(name);
         }
         let origin = &self.origin;
-        let mut output = Output { origin, options: &self.settings.options, visit };
+        let mut output = Output {
+            origin,
+            options: &self.settings.options,
+            visit,
+        };
         for &(number, ref values) in &batch.records {
             let at = Position {
                 line: number,
