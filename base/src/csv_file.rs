@@ -75,6 +75,15 @@ impl<W: Write> CsvWriter<W> {
         Ok(Self::new(out))
     }
 
+    /// As [`for_excel`](Self::for_excel), with tabs in place of commas.
+    pub fn tab_separated(mut out: W) -> io::Result<Self> {
+        out.write_all("\u{feff}".as_bytes())?;
+        let mut builder = csv::WriterBuilder::new();
+        Ok(Self(
+            builder.delimiter(b'\t').flexible(true).from_writer(out),
+        ))
+    }
+
     /// Plain UTF-8, for programs.
     pub fn new(out: W) -> Self {
         let mut builder = csv::WriterBuilder::new();

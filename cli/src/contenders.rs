@@ -1,4 +1,4 @@
-//! The flags of `compare` and `eval` that choose analyzers and external segmenters.
+//! The flags of `compare`, `eval`, `pool` and `tune` that choose analyzers and external segmenters.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -40,8 +40,12 @@ impl ContenderArgs {
             specs.extend(defaults.iter().map(|&name| name.to_owned()));
         }
         ensure!(
-            !specs.is_empty(),
+            !specs.is_empty() || self.analyzer.is_empty(),
             "-a names no analyzer; give one, such as -a jieba"
+        );
+        ensure!(
+            !specs.is_empty() || self.files().is_empty(),
+            "--user-dict and --stop-words change an analyzer; name one with -a"
         );
         let mut contenders: Vec<Contender> = Vec::new();
         let mut dictionary_is_used = false;
@@ -69,7 +73,8 @@ impl ContenderArgs {
                 &[]
             };
             let contender =
-                Contender::from(crate::analyzer::load(spec, dictionaries, &self.stop_words)?);
+                Contender::from(crate::analyzer::load(spec, dictionaries, &self.stop_words)?)
+                    .read_from([&files_of(spec), dictionaries, &self.stop_words].concat());
             // A TOML file goes by its stem, unless that would pass for another analyzer.
             let name = contender.name();
             let is_taken =
@@ -87,19 +92,26 @@ impl ContenderArgs {
         Ok(contenders)
     }
 
-    /// The word lists that are read.
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> + Clone {
-        self.user_dict.iter().chain(&self.stop_words)
+    /// The definitions and word lists that are read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let specs = self.analyzer.iter().flat_map(|list| split(list));
+        let defined = specs.flat_map(|spec| files_of(&spec)).collect();
+        [defined, self.user_dict.clone(), self.stop_words.clone()].concat()
     }
 
     pub fn load_one(&self, default: &str) -> anyhow::Result<Contender> {
         match <[Contender; 1]>::try_from(self.load(&[default])?) {
             Ok([contender]) => Ok(contender),
             Err(_) => bail!(
-                "eval scores one analyzer; for several, use `zici compare` with --gold or --beir"
+                "this command takes one analyzer; for several, use `zici compare` with --gold or --beir"
             ),
         }
     }
+}
+
+/// The file that defines an analyzer, if it is not a built-in one.
+fn files_of(spec: &str) -> Vec<PathBuf> {
+    Vec::from_iter((!NAMES.contains(&spec) && Path::new(spec).is_file()).then(|| spec.into()))
 }
 
 fn cuts_by_dictionary(spec: &str) -> bool {

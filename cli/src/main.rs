@@ -5,6 +5,7 @@ mod commands;
 mod contenders;
 mod home;
 mod input;
+mod judged;
 mod outcome;
 mod output;
 mod progress;

@@ -1,20 +1,27 @@
-//! How `compare` and `eval` show their progress and hand over their results.
+//! How `compare`, `eval`, `pool` and `tune` show their progress and hand over their results.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use serde::Serialize;
+use zici_eval::EvalError;
 
 use crate::outcome::Outcome;
 use crate::output::{self, Stdout, printable};
 use crate::progress::Progress;
 
-/// Shows each step on a bar, which goes when the result is dropped.
-pub fn progress() -> zici_eval::Progress<'static> {
+/// Runs `work` with its steps on a bar, and then gives its warnings, whether or not it failed.
+pub fn with_progress<T>(
+    work: impl FnOnce(&mut zici_eval::Progress) -> Result<T, EvalError>,
+) -> Result<T, EvalError> {
     let bar = Progress::steps();
-    zici_eval::Progress::new(move |step| bar.step(&printable(step.task), step.done, step.total))
+    let mut progress =
+        zici_eval::Progress::new(|step| bar.step(&printable(step.task), step.done, step.total));
+    let outcome = work(&mut progress);
+    progress.take_warnings().iter().for_each(output::warn);
+    outcome
 }
 
 /// The library's tables are already safe for a terminal.
@@ -58,7 +65,14 @@ pub fn check_destination<'a>(
 }
 
 pub fn save(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> anyhow::Result<()> {
-    zici_base::write_whole(path, contents)
+    save_with(path, |out| out.write_all(contents.as_ref()))
+}
+
+pub fn save_with(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    zici_base::write_whole_with(path, write)
         .with_context(|| format!("cannot write {}", path.display()))?;
     output::note(format_args!("wrote {}", path.display()));
     Ok(())

@@ -1,11 +1,12 @@
 //! Who is evaluated: an analyzer, or an external program that stands in for one.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use zici_analyzers::{Analyzer, Tokenizer};
 
-use crate::error::Result;
+use crate::error::{EvalError, Result};
 use crate::program::Program;
 use crate::progress::Progress;
 use crate::transcript::{Punctuation, Transcript};
@@ -15,6 +16,7 @@ use crate::transcript::{Punctuation, Transcript};
 pub struct Contender {
     name: String,
     source: Source,
+    files: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -41,6 +43,7 @@ impl Contender {
         Self {
             name: format!("exec:{command}"),
             source,
+            files: Vec::new(),
         }
     }
 
@@ -49,6 +52,33 @@ impl Contender {
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.name = name.into();
         self
+    }
+
+    /// The files that its dictionaries and stop lists were read from, and a TOML file that named them.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// Notes the [`files`](Self::files) for reports to name.
+    #[must_use]
+    pub fn read_from(mut self, files: Vec<PathBuf>) -> Self {
+        self.files = files;
+        self
+    }
+
+    /// What a report lists under dictionaries, if it has any.
+    pub(crate) fn dictionaries(&self) -> Option<String> {
+        let files: Vec<_> = self
+            .files
+            .iter()
+            .map(|file| file.to_string_lossy())
+            .collect();
+        let has_words = matches!(&self.source, Source::Analyzer(analyzer)
+            if analyzer.config().is_some_and(|config| config.has_dictionary()));
+        match files.join(", ") {
+            files if files.is_empty() => has_words.then(|| self.name.clone()),
+            files => Some(format!("{} ({files})", self.name)),
+        }
     }
 
     /// The name in reports.
@@ -90,8 +120,22 @@ impl From<Arc<dyn Analyzer>> for Contender {
         Self {
             name: analyzer.name().to_owned(),
             source: Source::Analyzer(analyzer),
+            files: Vec::new(),
         }
     }
+}
+
+/// Results go by name, so there must be some, and each with its own.
+pub(crate) fn check_names<'n>(mut names: impl Iterator<Item = &'n str>) -> Result<()> {
+    let mut seen = foldhash::HashSet::default();
+    let problem = match names.find(|name| !seen.insert(*name)) {
+        Some(name) => {
+            format!("two analyzers are named {name:?}; list each once, under a name of its own")
+        }
+        None if seen.is_empty() => "there is no analyzer to compare; give at least one".into(),
+        None => return Ok(()),
+    };
+    Err(EvalError::Input(problem))
 }
 
 /// The built-in tokenizer behind an analyzer, if it has one.

@@ -10,6 +10,9 @@ pub enum EvalError {
     /// A file could not be opened or decoded.
     #[error(transparent)]
     Read(#[from] zici_corpora::ReadError),
+    /// A file of queries cannot be used.
+    #[error(transparent)]
+    Queries(#[from] zici_pipeline::QueryFileError),
     /// A temporary index could not be built or searched.
     #[error(transparent)]
     Index(#[from] zici_index::IndexError),

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use zici_corpora::{HtmlMode, ReadError, parse_page};
 
 use crate::error::{EvalError, Result};
+use crate::gate::Gate;
 use crate::lines;
 
 /// Means over pages, each from 0 to 1.
@@ -27,6 +28,21 @@ pub struct ExtractionScores {
     pub pages: usize,
     /// Time spent from bytes to text, on one thread.
     pub seconds: f64,
+    /// In the gold file's order.
+    pub per_page: Vec<PageScore>,
+    /// How the scores stand against a baseline, if the caller has checked one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
+}
+
+/// How well one page was extracted.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PageScore {
+    /// As the gold file names it.
+    pub file: String,
+    /// Its F1.
+    pub f1: f64,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +60,7 @@ pub fn score_extraction(gold: &Path, mode: HtmlMode) -> Result<ExtractionScores>
     let (name, content) = lines::read(gold)?;
     let folder = gold.parent().unwrap_or(Path::new(""));
     let (mut scores, mut elapsed) = (Vec::new(), Duration::ZERO);
+    let mut per_page = Vec::new();
     for (number, line) in lines::numbered(&content) {
         let page: GoldPage = serde_json::from_str(line)
             .map_err(|error| EvalError::line(&name, number, format!("{error}; {FORM}")))?;
@@ -62,7 +79,12 @@ pub fn score_extraction(gold: &Path, mode: HtmlMode) -> Result<ExtractionScores>
             .map(|page| page.text)
             .unwrap_or_default();
         elapsed += start.elapsed();
-        scores.push(score(&text, &page.text));
+        let score @ [.., f1] = score(&text, &page.text);
+        scores.push(score);
+        per_page.push(PageScore {
+            file: page.file,
+            f1,
+        });
     }
     if scores.is_empty() {
         return Err(EvalError::Input(format!("{name} lists no pages; {FORM}")));
@@ -76,6 +98,8 @@ pub fn score_extraction(gold: &Path, mode: HtmlMode) -> Result<ExtractionScores>
         f1,
         pages,
         seconds: elapsed.as_secs_f64(),
+        per_page,
+        gate: None,
     })
 }
 

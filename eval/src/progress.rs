@@ -19,11 +19,12 @@ pub struct Step<'a> {
 
 type Callback<'a> = Box<dyn FnMut(Step<'_>) + 'a>;
 
-/// An observer of a long call, and the way to stop it. The default one does neither.
+/// An observer of a long call, the way to stop it, and the keeper of its warnings.
 #[derive(Default)]
 pub struct Progress<'a> {
     callback: Option<Callback<'a>>,
     cancel: Cancel,
+    warnings: Vec<String>,
 }
 
 impl<'a> Progress<'a> {
@@ -31,7 +32,7 @@ impl<'a> Progress<'a> {
     pub fn new(callback: impl FnMut(Step<'_>) + 'a) -> Self {
         Self {
             callback: Some(Box::new(callback)),
-            cancel: Cancel::default(),
+            ..Self::default()
         }
     }
 
@@ -40,6 +41,17 @@ impl<'a> Progress<'a> {
     pub fn until(mut self, cancel: &Cancel) -> Self {
         self.cancel = cancel.clone();
         self
+    }
+
+    /// What was amiss with the input without stopping the call, since this was last asked.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub(crate) fn step(&mut self, task: &str, done: usize, total: usize) -> Result<()> {
@@ -62,7 +74,7 @@ impl<'a> Progress<'a> {
         work: impl Fn(&'i T) -> Result<U> + Sync,
     ) -> Result<Vec<U>> {
         let mut results = Vec::with_capacity(items.len());
-        for chunk in items.chunks(64 * rayon::current_num_threads()) {
+        for chunk in items.chunks(256 * rayon::current_num_threads()) {
             self.step(task, results.len(), items.len())?;
             results.extend(chunk.par_iter().map(&work).collect::<Result<Vec<U>>>()?);
         }

@@ -12,10 +12,12 @@ use zici_analyzers::Analyzer;
 use zici_base::{TemporaryDir, temporary_dir};
 use zici_index::{Index, IndexWriter, Weights, WriteOptions};
 
-use crate::document::Document;
+use crate::contender::Contender;
+use crate::document::{Document, texts};
 use crate::error::{EvalError, Result};
 use crate::progress::Progress;
-use crate::searching;
+use crate::transcript::Punctuation;
+use crate::{query_log, searching};
 
 /// Enough to keep every core busy between two reports of progress.
 const DOCUMENTS_PER_STEP: usize = 4096;
@@ -55,6 +57,30 @@ impl ScratchIndex {
             index: Index::open_with(folder.path(), Arc::clone(analyzer))?,
             _folder: folder,
         })
+    }
+
+    /// An index as a user would build it, in which `contender` can answer `queries`.
+    pub fn for_queries<'t>(
+        contender: &Contender,
+        documents: &'t [Document],
+        queries: impl Iterator<Item = &'t str>,
+        progress: &mut Progress,
+    ) -> Result<Self> {
+        let texts = texts(documents).chain(queries.flat_map(query_log::pieces));
+        let analyzer = contender
+            .prepare(texts, Punctuation::Drop, progress)?
+            .analyzer;
+        Self::build(
+            contender.name(),
+            &analyzer,
+            documents,
+            Text::Stored,
+            progress,
+        )
+    }
+
+    pub fn analyzer(&self) -> &Arc<dyn Analyzer> {
+        self.index.analyzer()
     }
 
     /// What the documents add to an empty index, which already holds the analyzer's dictionary.

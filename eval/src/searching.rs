@@ -4,6 +4,11 @@ use zici_index::{Index, Mode, SearchOptions, Weights};
 
 use crate::error::Result;
 
+/// The ranking constants that the index stores, or else the usual ones.
+pub(crate) fn weights(index: &Index) -> Weights {
+    index.search_options().weights
+}
+
 /// The ids and scores of the best documents for a query of plain words.
 pub(crate) fn rank(
     index: &Index,
@@ -11,7 +16,7 @@ pub(crate) fn rank(
     depth: usize,
     weights: Weights,
 ) -> Result<impl Iterator<Item = (String, f32)> + use<>> {
-    let mut options = SearchOptions::default();
+    let mut options = index.search_options();
     options.weights = weights;
     (options.mode, options.limit, options.snippets) = (Mode::Words, depth, false);
     let hits = index.search(query, &options)?.hits.into_iter();

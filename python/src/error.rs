@@ -33,7 +33,7 @@ impl Failure {
     }
 
     /// The subclass of `OSError` that suits `cause`.
-    fn os(cause: &io::Error, message: &impl Display) -> Self {
+    pub fn os(cause: &io::Error, message: &impl Display) -> Self {
         Self(io::Error::new(cause.kind(), message.to_string()).into())
     }
 }
@@ -119,6 +119,7 @@ impl From<EvalError> for Failure {
     fn from(error: EvalError) -> Self {
         match error {
             EvalError::Read(error) => error.into(),
+            EvalError::Queries(error) => error.into(),
             EvalError::Index(error) => error.into(),
             EvalError::Scratch { ref cause, .. } => Self::os(cause, &error),
             _ => Self::other(error),

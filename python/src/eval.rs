@@ -1,88 +1,50 @@
 //! Comparisons and evaluations. Results are the command line's JSON.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::Arc;
+mod arguments;
+
+use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
-use zici_base::Cancel;
-use zici_eval::{
-    Alignment, CompareOptions, Contender, Gold, Judgments, Progress, Run, Sample, SegmentedText,
-    TestCollection,
-};
-use zici_index::Weights;
-use zici_pipeline::QueryFile;
+use zici_base::write_whole_with;
+use zici_corpora::Triage;
+use zici_eval::{Alignment, CompareOptions, Experiment, Gold, PoolOptions, Progress, Sample};
 
-use crate::analyzer::Analyzer;
-use crate::error::Result;
+use self::arguments::{
+    BaselineArgument, Data, Labels, Named, Ranked, Sentences, Subject, baseline, contenders,
+    parsed, read_gold, segmented,
+};
+use crate::error::{Failure, Result};
 use crate::source::{Documents, Source};
 use crate::text::CharOffsets;
 use crate::threads::Job;
 
-/// A file, or what it would hold.
-#[derive(FromPyObject)]
-pub enum Data<T> {
-    File(PathBuf),
-    Memory(T),
-}
+/// JSON, and the warnings.
+type Answer = (String, Vec<String>);
 
-type Sentences = Data<Vec<Vec<String>>>;
-
-fn segmented(name: &str, sentences: Sentences) -> Result<SegmentedText> {
-    Ok(match sentences {
-        Data::File(path) => SegmentedText::read(path)?,
-        Data::Memory(words) => SegmentedText::from_words(name, &words)?,
-    })
-}
-
-/// Who is evaluated: an analyzer, or another tool's output.
-#[derive(FromPyObject)]
-pub enum Subject<T> {
-    Analyzer(#[pyo3(from_py_with = contender)] Contender),
-    Output(Data<T>),
-}
-
-fn contender(analyzer: &Bound<'_, PyAny>) -> PyResult<Contender> {
-    Ok(Arc::clone(&analyzer.cast::<Analyzer>()?.get().0).into())
-}
-
-fn until(stop: &Cancel) -> Progress<'static> {
-    Progress::default().until(stop)
+fn save(
+    path: &Path,
+    write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>,
+) -> Result<()> {
+    let failed = |cause| {
+        Failure::os(
+            &cause,
+            &format_args!("cannot write {}: {cause}", path.display()),
+        )
+    };
+    write_whole_with(path, write).map_err(failed)
 }
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Comparison {
-    queries: Option<Data<Vec<String>>>,
     gold: Option<Sentences>,
-    beir: Option<PathBuf>,
-    split: Option<String>,
+    words: Option<Data<Vec<String>>>,
+    beir: Vec<PathBuf>,
     text: Option<String>,
     sample: Option<usize>,
     seed: u64,
-}
-
-impl Comparison {
-    fn options(self, progress: &mut Progress) -> Result<CompareOptions> {
-        let mut options = CompareOptions::default();
-        options.text = self.text;
-        options.queries = match self.queries {
-            Some(Data::File(path)) => {
-                let queries = QueryFile::read(path)?.queries;
-                Some(queries.into_iter().map(|query| query.text).collect())
-            }
-            Some(Data::Memory(queries)) => Some(queries),
-            None => None,
-        };
-        if let Some(gold) = self.gold {
-            options.gold = Some(Gold::new(segmented("gold", gold)?)?);
-        }
-        if let Some(folder) = self.beir {
-            let collection = TestCollection::read(folder, self.split.as_deref(), progress)?;
-            options.collection = Some(collection);
-        }
-        Ok(options)
-    }
+    lang: String,
+    command: String,
 }
 
 /// Returns the report as JSON, as text and as HTML, and the warnings.
@@ -90,30 +52,53 @@ impl Comparison {
 pub fn compare(
     py: Python<'_>,
     source: &Source,
-    analyzers: Vec<(String, Bound<'_, PyAny>)>,
+    analyzers: Vec<Named>,
+    labels: Labels,
     comparison: Comparison,
 ) -> Result<(String, String, String, Vec<String>)> {
-    let contenders = (analyzers.into_iter())
-        .map(|(name, analyzer)| Ok(contender(&analyzer)?.named(name)))
-        .collect::<Result<Vec<_>>>()?;
     source.run(py, move |documents, stop| {
-        let progress = &mut until(stop);
+        let progress = &mut Progress::default().until(stop);
         let mut sample = Sample::new(comparison.sample.unwrap_or(usize::MAX), comparison.seed);
-        let options = comparison.options(progress)?;
-        match documents {
-            Documents::Files(input) => sample.read(&input.paths, &input.read, progress)?,
-            Documents::Records(feed) => {
-                for batch in feed.batches(&mut zici_corpora::Triage::new(true)) {
-                    batch?.into_iter().for_each(|document| sample.add(document));
+        let mut options = CompareOptions::default();
+        (options.text, options.language) = (comparison.text, parsed(&comparison.lang)?);
+        options.inputs.command = comparison.command;
+        options
+            .inputs
+            .queries
+            .extend(labels.queries.as_ref().and_then(Data::name));
+        options
+            .inputs
+            .labels
+            .extend(comparison.gold.as_ref().and_then(Data::name));
+        options.gold = comparison
+            .gold
+            .map(|gold| read_gold(gold, comparison.words))
+            .transpose()?;
+        let documents = match documents {
+            // Without judgments, only the sample need be held.
+            Documents::Records(feed) if labels.qrels.is_empty() => {
+                for batch in feed.batches(&mut Triage::new(true)) {
+                    sample.extend(batch?);
                 }
+                None
             }
-        }
-        let mut warnings = sample.warnings().to_vec();
-        warnings.extend_from_slice(options.collection.as_ref().map_or(&[], |c| c.warnings()));
-        let mut report = zici_eval::compare(sample, &contenders, &options, progress)?;
+            documents => Some(documents),
+        };
+        options.read(
+            labels.sources(documents)?,
+            &comparison.beir,
+            &mut sample,
+            progress,
+        )?;
+        let mut report = zici_eval::compare(sample, &contenders(analyzers), &options, progress)?;
         let (text, html) = (report.to_string(), report.to_html());
         report.alignments.iter_mut().for_each(count_characters);
-        Ok((serde_json::to_string(&report)?, text, html, warnings))
+        Ok((
+            serde_json::to_string(&report)?,
+            text,
+            html,
+            progress.take_warnings(),
+        ))
     })
 }
 
@@ -128,63 +113,126 @@ fn count_characters(alignment: &mut Alignment) {
 pub fn eval_segmentation(
     py: Python<'_>,
     gold: Sentences,
-    subject: Subject<Vec<Vec<String>>>,
+    subject: Subject,
     words: Option<Data<Vec<String>>>,
+    errors: Option<PathBuf>,
+    gate: BaselineArgument,
 ) -> Result<String> {
     let job = Job::start(move |stop| {
-        let gold = Gold::new(segmented("gold", gold)?)?;
-        let gold = match words {
-            Some(Data::File(path)) => gold.read_vocabulary(path)?,
-            Some(Data::Memory(words)) => gold.vocabulary(words),
-            None => gold,
-        };
-        let scores = match subject {
-            Subject::Analyzer(contender) => gold.score(&contender, &mut until(stop))?,
+        let (gold, baseline): (Gold, _) = (read_gold(gold, words)?, baseline(gate)?);
+        let mut scores = match subject {
+            Subject::Analyzer(contender) => {
+                gold.score(&contender, &mut Progress::default().until(stop))?
+            }
             Subject::Output(words) => gold.score_predicted(&segmented("predicted", words)?)?,
         };
+        scores.gate = baseline
+            .map(|baseline| baseline.check(&scores))
+            .transpose()?;
+        if let Some(path) = &errors {
+            save(path, |out| scores.write_errors(path, out))?;
+        }
         Ok(serde_json::to_string(&scores)?)
     });
     job?.finish(py)
 }
 
-/// Returns the scores and the warnings.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Trial {
+    indexes: Vec<PathBuf>,
+    runs: Vec<Ranked>,
+    constants: Vec<(String, f32)>,
+    k: Vec<usize>,
+    measure: String,
+    convention: String,
+    per_query: bool,
+    save_run: Option<PathBuf>,
+    gate: BaselineArgument,
+}
+
 #[pyfunction]
 pub fn eval_retrieval(
     py: Python<'_>,
-    folder: PathBuf,
-    subject: Subject<HashMap<String, HashMap<String, f64>>>,
-    split: Option<String>,
-) -> Result<(String, Vec<String>)> {
-    let job = Job::start(move |stop| {
-        let (split, progress) = (split.as_deref(), &mut until(stop));
-        let (scores, warnings) = match subject {
-            Subject::Analyzer(contender) => {
-                let collection = TestCollection::read(folder, split, progress)?;
-                let run = collection.run(&contender, Weights::default(), progress)?;
-                let warnings = collection.warnings().to_vec();
-                (collection.judgments().score(&run), warnings)
-            }
-            Subject::Output(run) => {
-                let judgments = Judgments::read(folder, split)?;
-                (judgments.score(&load_run(run)?), Vec::new())
-            }
-        };
-        Ok((serde_json::to_string(&scores)?, warnings))
-    });
-    job?.finish(py)
+    source: &Source,
+    analyzers: Vec<Named>,
+    labels: Labels,
+    trial: Trial,
+) -> Result<Answer> {
+    source.run(py, move |documents, stop| {
+        let progress = &mut Progress::default().until(stop);
+        let mut experiment = Experiment::default();
+        (experiment.analyzers, experiment.indexes) = (contenders(analyzers), trial.indexes);
+        (experiment.constants, experiment.baseline) = (trial.constants, baseline(trial.gate)?);
+        arguments::add_runs(&mut experiment, trial.runs)?;
+        let scoring = &mut experiment.scoring;
+        (scoring.measure, scoring.convention) =
+            (parsed(&trial.measure)?, parsed(&trial.convention)?);
+        (scoring.cutoffs, scoring.per_query) = (trial.k, trial.per_query);
+        let evaluation = experiment.evaluate(labels.sources(Some(documents))?, progress)?;
+        if let Some(path) = &trial.save_run {
+            let trec = evaluation.runs[0].to_trec()?;
+            save(path, |out| out.write_all(trec.as_bytes()))?;
+        }
+        Ok((
+            serde_json::to_string(&evaluation.scores)?,
+            progress.take_warnings(),
+        ))
+    })
 }
 
-fn load_run(run: Data<HashMap<String, HashMap<String, f64>>>) -> Result<Run> {
-    match run {
-        Data::File(path) => Ok(Run::read(path)?),
-        Data::Memory(queries) => {
-            let mut run = Run::default();
-            for (query, scores) in &queries {
-                for (document, &score) in scores {
-                    run.insert(query, document, score);
-                }
-            }
-            Ok(run)
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Pooling {
+    k: usize,
+    max_queries: Option<usize>,
+    seed: u64,
+    output: Option<PathBuf>,
+    html: Option<PathBuf>,
+    lang: String,
+}
+
+#[pyfunction]
+pub fn pool(
+    py: Python<'_>,
+    source: &Source,
+    analyzers: Vec<Named>,
+    labels: Labels,
+    pooling: Pooling,
+) -> Result<Answer> {
+    source.run(py, move |documents, stop| {
+        let progress = &mut Progress::default().until(stop);
+        let (mut options, language) = (PoolOptions::default(), parsed(&pooling.lang)?);
+        (options.depth, options.seed) = (pooling.k, pooling.seed);
+        options.max_queries = pooling.max_queries.unwrap_or(options.max_queries);
+        let (sources, sheet) = (labels.sources(Some(documents))?, pooling.output.as_deref());
+        let pool = zici_eval::pool(&sources, &contenders(analyzers), &options, sheet, progress)?;
+        if let Some(path) = &pooling.output {
+            save(path, |out| pool.write_sheet(out))?;
         }
-    }
+        if let Some(path) = &pooling.html {
+            let page = pool.to_html(sheet.unwrap_or(path), language);
+            save(path, |out| out.write_all(page.as_bytes()))?;
+        }
+        Ok((
+            serde_json::to_string(&pool.rows().collect::<Vec<_>>())?,
+            progress.take_warnings(),
+        ))
+    })
+}
+
+#[pyfunction]
+pub fn tune(
+    py: Python<'_>,
+    source: &Source,
+    analyzer: Named,
+    labels: Labels,
+    seed: u64,
+) -> Result<Answer> {
+    source.run(py, move |documents, stop| {
+        let progress = &mut Progress::default().until(stop);
+        let collection = labels.sources(Some(documents))?.read_collection(progress)?;
+        let tuning = zici_eval::tune(&collection, &analyzer.into(), seed, progress)?;
+        Ok((serde_json::to_string(&tuning)?, progress.take_warnings()))
+    })
 }

@@ -27,7 +27,7 @@ mod _native {
     use crate::{
         analyzer::{Analyzer, lcut, lcut_batch},
         error::Error,
-        eval::{compare, eval_retrieval, eval_segmentation},
+        eval::{compare, eval_retrieval, eval_segmentation, pool, tune},
         extract::{Reader, extract_html},
         index::Index,
         jieba::{Jieba, read_list, text_rank},
@@ -40,6 +40,7 @@ mod _native {
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("DEFAULT_ANALYZERS", zici_eval::DEFAULT_ANALYZERS)?;
+        module.add("MAX_DROP", zici_eval::Baseline::MAX_DROP)?;
         module.add("SAMPLE_BYTES", zici_eval::Sample::DEFAULT_BYTES)
     }
 }

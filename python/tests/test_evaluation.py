@@ -2,6 +2,7 @@ import html
 import json
 import pickle
 import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -62,6 +63,8 @@ def test_segmentation_scores_files_and_lists_alike(command: Callable[..., str]) 
     predicted = zici.lcut_batch(map("".join, GOLD))
     assert zici.eval_segmentation("gold.txt") == expected
     assert zici.eval_segmentation(GOLD, predicted=predicted) == expected
+    gated = zici.eval_segmentation(GOLD, "unigram", errors="errors.csv", baseline=expected)
+    assert not gated["gate"]["passed"] and set(pd.read_csv("errors.csv")["kind"]) == {"split"}
     assert zici.eval_segmentation(GOLD, words={"南京市", "明天", "放晴"})["oov_recall"] == 0
 
 
@@ -73,6 +76,36 @@ def test_retrieval_scores_analyzers_and_runs(beir: Path) -> None:
     Path("other.run").write_text("q10 Q0 1 1 2.0 other\n")
     with pytest.warns(zici.InputWarning, match="same query ids"):
         assert zici.eval_retrieval(beir, run="other.run")["mrr@10"] == 0
+
+
+def test_a_log_is_pooled_graded_scored_tuned_and_gated() -> None:
+    log = Counter({topic: count for count, topic in enumerate("猫狗鱼鸟马", 1)})
+    documents = [{"id": f"{size}{topic}", "text": size + topic} for topic in log for size in "大小"]
+    pair = ["hybrid", "cjk"]
+    for queries in (log, pd.Series(list(log.elements())).value_counts()):
+        assert zici.compare(documents, pair, queries=queries)["log"]["searches"] == 15
+
+    rows = pd.DataFrame(zici.pool(documents, queries=log, output="sheet.csv", html="judge.html"))
+    assert list(rows["doc_id"]) == list(pd.read_csv("sheet.csv")["doc_id"])
+    rows.loc[rows["doc_id"].str.startswith("小"), "grade"] = 1
+    assert len(zici.pool(documents, queries=log, qrels=rows)) == 5
+    rows.to_csv("sheet.csv", index=False, encoding="gbk")
+
+    hybrid, cjk = zici.eval_retrieval(documents, pair, qrels="sheet.csv", k=2, per_query=True)
+    assert (hybrid["precision@2"], hybrid["judged@10"]) == (0.5, 0.5)
+    assert cjk["significance"]["losses"] == 5
+    report = zici.compare(documents, pair, qrels="sheet.csv", lang="zh")
+    assert "cjk 为何输给 hybrid" in report.to_html()
+
+    tuning = zici.tune(documents, qrels="sheet.csv")
+    assert (tuning["before"], tuning["significant"]) == (hybrid["ndcg@10"], False)
+    zici.Index.build("index", documents)
+    built = zici.eval_retrieval(
+        index="index", qrels="sheet.csv", constants=tuning["constants"], baseline=hybrid
+    )
+    assert built["gate"]["passed"]
+    gate = zici.eval_retrieval(documents, "cjk", qrels="sheet.csv", baseline=hybrid)["gate"]
+    assert not gate["passed"] and sum(it["kind"] == "query" for it in gate["worse"]) == 5
 
 
 def test_bad_arguments_are_refused(beir: Path) -> None:

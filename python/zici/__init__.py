@@ -11,7 +11,7 @@ Every offset counts characters, as slices of a `str` do.
 
 from . import _native
 from ._analyzer import Analyzer, Token, lcut, lcut_batch
-from ._evaluation import Report, compare, eval_retrieval, eval_segmentation
+from ._evaluation import Report, compare, eval_retrieval, eval_segmentation, pool, tune
 from ._extract import extract, extract_html
 from ._index import Index
 from ._native import Error
@@ -35,6 +35,8 @@ __all__ = [
     "extract_html",
     "lcut",
     "lcut_batch",
+    "pool",
+    "tune",
 ]
 
 # Pickles and tracebacks then name `zici.Index`, whichever private module holds it in a release.

@@ -3,6 +3,7 @@ from typing import Any, TypeAlias, final
 
 __all__ = [
     "DEFAULT_ANALYZERS",
+    "MAX_DROP",
     "SAMPLE_BYTES",
     "VERSION",
     "Analyzer",
@@ -23,18 +24,23 @@ __all__ = [
     "lcut",
     "lcut_batch",
     "merge",
+    "pool",
     "read_list",
     "text_rank",
+    "tune",
 ]
 
 _Json: TypeAlias = str
 _Warnings: TypeAlias = list[str]
+_Named: TypeAlias = tuple[str, Analyzer]
+_Settings: TypeAlias = Mapping[str, object]
 _Sentences: TypeAlias = str | list[list[str]]
 _Request: TypeAlias = list[tuple[str, str]]
 _Answer: TypeAlias = tuple[list[dict[str, Any]], dict[str, Any]]
 
 VERSION: str
 DEFAULT_ANALYZERS: list[str]
+MAX_DROP: float
 SAMPLE_BYTES: int
 
 class Error(Exception): ...
@@ -116,13 +122,23 @@ def delete(target: Target, ids: Sequence[str]) -> _Json: ...
 def configure(target: Target, options: list[tuple[str, str | None]]) -> None: ...
 def merge(target: Target) -> _Json: ...
 def compare(
-    source: Source, analyzers: Sequence[tuple[str, Analyzer]], comparison: Mapping[str, object]
+    source: Source, analyzers: Sequence[_Named], labels: _Settings, comparison: _Settings
 ) -> tuple[_Json, str, str, _Warnings]: ...
+def pool(
+    source: Source, analyzers: Sequence[_Named], labels: _Settings, pooling: _Settings
+) -> tuple[_Json, _Warnings]: ...
+def tune(
+    source: Source, analyzer: _Named, labels: _Settings, seed: int
+) -> tuple[_Json, _Warnings]: ...
 def eval_segmentation(
-    gold: _Sentences, subject: Analyzer | _Sentences, words: str | list[str] | None
+    gold: _Sentences,
+    subject: Analyzer | _Sentences,
+    words: str | list[str] | None,
+    errors: str | None,
+    gate: tuple[str | tuple[str], float] | None,
 ) -> _Json: ...
 def eval_retrieval(
-    folder: str, subject: Analyzer | str | dict[str, dict[str, float]], split: str | None
+    source: Source, analyzers: Sequence[_Named], labels: _Settings, trial: _Settings
 ) -> tuple[_Json, _Warnings]: ...
 
 @final

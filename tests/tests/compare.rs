@@ -146,24 +146,12 @@ fn a_lone_character_beside_latin_must_be_adjacent() {
 }
 
 #[test]
-fn the_verdict_says_when_a_difference_is_too_small_or_could_be_chance() {
-    let sandbox = corpus(&["经济发展很快", "小猫"], "发展\n");
-    let level = report(&sandbox, "-a hybrid,cjk --queries queries.txt");
-    assert!(
-        level["verdict"]["details"][0]
-            .as_str()
-            .unwrap()
-            .contains("too small to matter")
-    );
-    sandbox.write("queries.txt", "发展\n猫\n");
-    let lucky = report(&sandbox, "-a cjk,hybrid --queries queries.txt");
-    assert_eq!(lucky["verdict"]["recommended"], "hybrid");
-    assert!(
-        lucky["verdict"]["summary"]
-            .as_str()
-            .unwrap()
-            .contains("could be chance")
-    );
+fn a_lead_on_two_queries_decides_nothing() {
+    let sandbox = corpus(&["经济发展很快", "小猫"], "发展\n猫\n");
+    let verdict = &report(&sandbox, "-a cjk,hybrid --queries queries.txt")["verdict"];
+    assert!(verdict["recommended"].is_null());
+    let summary = verdict["summary"].as_str().unwrap();
+    assert!(summary.contains("could be chance"), "{summary}");
 }
 
 #[test]
@@ -233,7 +221,7 @@ fn judged_queries_decide_the_verdict_and_can_be_the_corpus() {
         report["verdict"]["summary"]
             .as_str()
             .unwrap()
-            .starts_with("hybrid has the best nDCG@10")
+            .contains("hybrid has the best nDCG@10")
     );
 }
 
@@ -351,7 +339,6 @@ fn mistakes_are_refused_before_any_work() {
     for (args, message) in [
         ("-a cjk,cjk", "two analyzers are named"),
         ("-a cjk,jiba", "unknown analyzer"),
-        ("-a cjk --queries queries.txt", "none of the 1 queries"),
         (
             "-a cjk,hybrid --user-dict queries.txt",
             "--user-dict is for jieba",

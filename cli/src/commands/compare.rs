@@ -5,25 +5,27 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use zici_eval::{
-    Alignment, CompareOptions, Contender, DEFAULT_ANALYZERS, Gold, Report, Sample, TestCollection,
+    Alignment, CompareOptions, DEFAULT_ANALYZERS, Gold, Language, Report, Sample, Sources,
 };
-use zici_pipeline::QueryFile;
 
 use crate::contenders::ContenderArgs;
-use crate::input::InputArgs;
+use crate::judged::JudgedArgs;
 use crate::outcome::Outcome;
-use crate::output;
-use crate::reporting::{self, check_destination, save};
+use crate::reporting::{self, check_destination, save, with_progress};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").args(["paths", "text", "gold", "beir"]).multiple(true).required(true))]
 #[command(group = clap::ArgGroup::new("corpus").args(["paths", "gold", "beir"]).multiple(true))]
+#[command(group = clap::ArgGroup::new("about_corpus").args(["queries", "qrels"]).multiple(true).requires("corpus"))]
+#[command(group = clap::ArgGroup::new("about_beir").arg("split").requires("beir"))]
 #[command(
     after_help = "Without -a, compares hybrid, cjk, jieba and whitespace. Separate others by commas.
 
 Examples:
   zici compare --text 南京市长江大桥               tokens, aligned under the text
   zici compare corpus/ --html report.html          a verdict with evidence; needs no labels
+  zici compare corpus/ --queries log.txt           what each makes of a query log
+  zici compare corpus/ --qrels sheet.csv           which ranks best, and why the others lose
   zici compare corpus/ --suggest-dict words.txt    strings that jieba should keep whole
   zici compare --gold gold.txt -a jieba,mine.toml  one dictionary against another
   zici compare corpus/ -a jieba -a \"exec:python3 -m jieba -q -d ' '\""
@@ -35,18 +37,15 @@ pub struct Args {
     /// Show each analyzer's tokens for this text
     #[arg(long, allow_hyphen_values = true)]
     text: Option<String>,
-    /// Strings to search for, one a line, instead of ones drawn from the corpus
-    #[arg(long, value_name = "FILE", requires = "corpus")]
-    queries: Option<PathBuf>,
     /// Also score word segmentation against this gold file
     #[arg(long, value_name = "FILE")]
     gold: Option<PathBuf>,
-    /// Also score ranking on this BEIR folder
+    /// The known words, one a line, for recall in and out of vocabulary on --gold
+    #[arg(long, value_name = "FILE", requires = "gold")]
+    words: Option<PathBuf>,
+    /// Also score ranking on this folder in BEIR's or MTEB's layout. May be repeated
     #[arg(long, value_name = "DIR")]
-    beir: Option<PathBuf>,
-    /// The judgments of --beir to use, qrels/NAME.tsv [default: test]
-    #[arg(long, value_name = "NAME", requires = "beir")]
-    split: Option<String>,
+    beir: Vec<PathBuf>,
     /// Compare on a random sample of this much text, or on all [default: 20M]
     #[arg(long, value_name = "SIZE", value_parser = parse_sample)]
     sample: Option<usize>,
@@ -70,10 +69,18 @@ pub struct Args {
     /// Print a row of figures for each analyzer
     #[arg(long, conflicts_with = "json", help_heading = "Output")]
     csv: bool,
+    /// The report's language: en or zh
+    #[arg(
+        long,
+        value_name = "LANG",
+        default_value = "en",
+        help_heading = "Output"
+    )]
+    lang: Language,
+    #[command(flatten)]
+    judged: JudgedArgs,
     #[command(flatten)]
     contenders: ContenderArgs,
-    #[command(flatten)]
-    input: InputArgs,
 }
 
 fn parse_sample(text: &str) -> Result<usize, String> {
@@ -89,75 +96,87 @@ fn parse_sample(text: &str) -> Result<usize, String> {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let contenders = args.contenders.load(&DEFAULT_ANALYZERS)?;
-    let inputs = args
-        .paths
+    let sources = args.judged.sources(&args.paths)?;
+    let of_sets = args
+        .beir
         .iter()
-        .chain(&args.queries)
-        .chain(&args.gold)
-        .chain(args.contenders.files());
+        .flat_map(|folder| Sources::at(folder).files())
+        .collect();
+    let files = [sources.files(), of_sets, args.contenders.files()].concat();
+    let others = [&args.judged.source.queries, &args.gold, &args.words]
+        .into_iter()
+        .flatten();
     for path in args.html.iter().chain(&args.suggest_dict) {
-        check_destination(path, inputs.clone())?;
+        check_destination(path, files.iter().chain(others.clone()))?;
     }
     if let Some(text) = &args.text
         && args.paths.is_empty()
         && args.gold.is_none()
-        && args.beir.is_none()
+        && args.beir.is_empty()
     {
-        let alignment = Alignment::new(text, &contenders, &mut reporting::progress())?;
-        return args.deliver(&alignment, Alignment::to_html, Alignment::to_csv);
+        let alignment = with_progress(|progress| Alignment::new(text, &contenders, progress))?;
+        return args.deliver(&alignment, |it| it.to_html(args.lang), Alignment::to_csv);
     }
-    let report = args.report(&contenders)?;
+    let mut options = args.options()?;
+    let report = with_progress(|progress| {
+        let mut sample = Sample::new(args.sample.unwrap_or(Sample::DEFAULT_BYTES), args.seed);
+        options.read(sources, &args.beir, &mut sample, progress)?;
+        zici_eval::compare(sample, &contenders, &options, progress)
+    })?;
     if let Some(path) = &args.suggest_dict {
-        save(
-            path,
-            &report
-                .suggested_words
-                .iter()
-                .flat_map(|word| [&word.word, "\n"])
-                .collect::<String>(),
-        )?;
+        let lines = report
+            .suggested_words
+            .iter()
+            .flat_map(|word| [&word.word, "\n"]);
+        save(path, &lines.collect::<String>())?;
     }
     args.deliver(&report, Report::to_html, Report::to_csv)
 }
 
+/// The command as a shell would take it again.
+fn command_line() -> String {
+    let quoted = std::env::args_os().skip(1).map(|argument| {
+        let argument = argument.to_string_lossy();
+        let is_plain = |c: char| c.is_alphanumeric() || "-_./,:=@+".contains(c);
+        if !argument.is_empty() && argument.chars().all(is_plain) {
+            format!(" {argument}")
+        } else {
+            format!(" '{}'", argument.replace('\'', r"'\''"))
+        }
+    });
+    format!("zici{}", quoted.collect::<String>())
+}
+
 impl Args {
-    fn report(&self, contenders: &[Contender]) -> anyhow::Result<Report> {
-        let mut progress = reporting::progress();
+    fn options(&self) -> anyhow::Result<CompareOptions> {
         let mut options = CompareOptions::default();
-        options.text = self.text.clone();
+        (options.text, options.language) = (self.text.clone(), self.lang);
         options.suggest_words = self.suggest_dict.is_some();
         options.gold = self.gold.as_ref().map(Gold::read).transpose()?;
-        if let Some(path) = &self.queries {
-            options.queries = Some(
-                QueryFile::read(path)?
-                    .queries
-                    .into_iter()
-                    .map(|query| query.text)
-                    .collect(),
-            );
+        if let Some(words) = &self.words {
+            options.gold = options
+                .gold
+                .take()
+                .map(|gold| gold.read_vocabulary(words))
+                .transpose()?;
         }
-        if let Some(folder) = &self.beir {
-            let collection = TestCollection::read(folder, self.split.as_deref(), &mut progress)?;
-            collection.warnings().iter().for_each(output::warn);
-            options.collection = Some(collection);
-        }
-        let mut sample = Sample::new(self.sample.unwrap_or(Sample::DEFAULT_BYTES), self.seed);
-        if !self.paths.is_empty() {
-            sample.read(&self.paths, &self.input.options(), &mut progress)?;
-            sample.warnings().iter().for_each(output::warn);
-        }
-        Ok(zici_eval::compare(
-            sample,
-            contenders,
-            &options,
-            &mut progress,
-        )?)
+        let name = |path: &PathBuf| path.display().to_string();
+        options
+            .inputs
+            .queries
+            .extend(self.judged.source.queries.iter().map(name));
+        options
+            .inputs
+            .labels
+            .extend(self.gold.iter().chain(&self.words).map(name));
+        options.inputs.command = command_line();
+        Ok(options)
     }
 
     fn deliver<T: Serialize + Display>(
         &self,
         result: &T,
-        html: fn(&T) -> String,
+        html: impl Fn(&T) -> String,
         csv: fn(&T) -> String,
     ) -> anyhow::Result<Outcome> {
         // Files come first, so that a closed pipe cannot cost them.

@@ -14,6 +14,7 @@ mod extract;
 mod index;
 mod man;
 mod merge;
+mod pool;
 mod search;
 mod segment;
 mod serve;
@@ -21,6 +22,7 @@ mod spark_step;
 mod stats;
 mod topic;
 mod train;
+mod tune;
 
 use crate::outcome::Outcome;
 
@@ -36,6 +38,10 @@ pub enum Command {
     Compare(compare::Args),
     /// Measure accuracy against labelled data
     Eval(eval::Args),
+    /// Gather every analyzer's top hits for people to grade
+    Pool(pool::Args),
+    /// Search for better ranking constants, and test the gain
+    Tune(tune::Args),
     /// Build an index from files, records and web pages
     Index(index::Args),
     /// Search an index, or files that have none
@@ -79,6 +85,8 @@ impl Command {
             Self::Train(args) => train::run(args),
             Self::Compare(args) => compare::run(args),
             Self::Eval(args) => eval::run(args),
+            Self::Pool(args) => pool::run(args),
+            Self::Tune(args) => tune::run(args),
             Self::Index(args) => index::run(args),
             Self::Search(args) => search::run(args),
             Self::Configure(args) => configure::run(args),

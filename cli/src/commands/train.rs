@@ -53,7 +53,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             .filter(|entry| entry.frequency != Some(0));
         trainer.add_words(words.map(|entry| entry.word));
     }
-    let (model, report) = zici_eval::train(&golds, &trainer, &mut reporting::progress())?;
+    let (model, report) =
+        reporting::with_progress(|progress| zici_eval::train(&golds, &trainer, progress))?;
     reporting::save(&args.output, model.as_bytes())?;
     reporting::print(&report, args.json)
 }

@@ -1,7 +1,7 @@
 //! Several analyzers' tokens for one text.
 
 use serde::Serialize;
-use zici_analyzers::{Analyzer, OwnedToken, is_cjk};
+use zici_analyzers::{Analyzer, OwnedToken, Purpose, is_cjk};
 
 use crate::contender::Contender;
 use crate::document::Document;
@@ -48,7 +48,7 @@ impl Alignment {
                 .analyzer;
             analyzers.push(AnalyzerTokens {
                 name: contender.name().to_owned(),
-                tokens: analyzer.tokens(text),
+                tokens: analyzer.tokens_for(Purpose::Reading, text),
             });
         }
         Ok(Self {
@@ -60,7 +60,7 @@ impl Alignment {
     pub(super) fn of(text: &str, analyzers: &[(&str, &dyn Analyzer)]) -> Self {
         let tokens = |(name, analyzer): &(&str, &dyn Analyzer)| AnalyzerTokens {
             name: (*name).to_owned(),
-            tokens: analyzer.tokens(text),
+            tokens: analyzer.tokens_for(Purpose::Reading, text),
         };
         Self {
             text: text.to_owned(),

@@ -4,16 +4,15 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use zici_analyzers::{Analyzer, OwnedToken};
+use zici_analyzers::{Analyzer, OwnedToken, Purpose};
 
 use super::queries::QueryKind;
+use super::ranking::LONGEST_TERM_SHOWN;
 use super::truth::Truth;
 use crate::document::{Document, title_and_text};
 use crate::words::{shortened, surroundings};
 
 const CONTEXT_CHARACTERS: usize = 8;
-/// A token can be a whole paragraph, as with `whitespace`.
-const LONGEST_TERM_SHOWN: usize = 24;
 
 /// A piece of a document with what surrounds it.
 #[derive(Clone, Debug, Serialize)]
@@ -81,7 +80,7 @@ impl Example {
         truth: &Truth,
         document: &Document,
     ) -> Option<Self> {
-        let phrase = analyzer.tokens(&truth.query);
+        let phrase = analyzer.tokens_for(Purpose::Condition, &truth.query);
         title_and_text(document).into_iter().find_map(|field| {
             let span = find_phrase(&analyzer.tokens(field), &phrase)?;
             field
@@ -98,14 +97,14 @@ impl Example {
         span: Range<usize>,
     ) -> Self {
         let there = analyzer
-            .tokens(field)
+            .tokens_for(Purpose::Reading, field)
             .into_iter()
             .filter(|token| token.start < span.end && span.start < token.end);
         Self {
             query: truth.query.clone(),
             kind: truth.kind,
             query_terms: analyzer
-                .tokens(&truth.query)
+                .tokens_for(Purpose::Reading, &truth.query)
                 .into_iter()
                 .map(|token| token.text)
                 .collect(),

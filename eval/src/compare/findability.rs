@@ -1,9 +1,6 @@
 //! Does a search for a string find the documents that contain it, and only those?
 
-use std::sync::Arc;
-
 use serde::Serialize;
-use zici_analyzers::Analyzer;
 
 use super::example::Example;
 use super::queries::QueryKind;
@@ -11,7 +8,7 @@ use super::truth::Truth;
 use crate::document::Document;
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::scratch_index::{ScratchIndex, Text};
+use crate::scratch_index::ScratchIndex;
 use crate::significance::Share;
 
 /// How an analyzer does when each query is searched as a phrase of its tokens.
@@ -31,7 +28,7 @@ pub struct Findability {
     pub(super) f1_by_query: Vec<Share>,
 }
 
-/// Means over queries, so that a common string weighs no more than a rare one.
+/// Means over queries. A string weighs more if a log has it more often, but not if the text does.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FindabilityScores {
@@ -108,8 +105,10 @@ impl<'a> Outcome<'a> {
 impl FindabilityScores {
     fn of<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>> + Clone) -> Option<Self> {
         let mean = |figure: &dyn Fn(&Outcome) -> Option<f64>| {
-            let values: Vec<f64> = outcomes.clone().filter_map(figure).collect();
-            (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+            let share =
+                |outcome: &Outcome| Some(Share::weighted(figure(outcome)?, outcome.truth.weight));
+            let shares: Vec<Share> = outcomes.clone().filter_map(share).collect();
+            (!shares.is_empty()).then(|| Share::total(&shares).ratio())
         };
         Some(Self {
             recall: mean(&|outcome| Some(outcome.recall()))?,
@@ -125,13 +124,12 @@ impl Findability {
     /// `None` if there is no query. Every one of `truths` must occur in some document.
     pub(super) fn measure(
         name: &str,
-        analyzer: &Arc<dyn Analyzer>,
+        index: &ScratchIndex,
         documents: &[Document],
         truths: &[Truth],
         progress: &mut Progress,
     ) -> Result<Option<Self>> {
-        let index = ScratchIndex::build(name, analyzer, documents, Text::Stored, progress)?;
-        let analyzer = &**analyzer;
+        let analyzer = &**index.analyzer();
         let outcomes = progress.map(&format!("{name}: searching"), truths, |truth| {
             Ok(Outcome::new(truth, index.find_phrase(&truth.query)?))
         })?;
@@ -165,7 +163,7 @@ impl Findability {
             }),
             f1_by_query: outcomes
                 .iter()
-                .map(|outcome| Share::of_mean(outcome.f1()))
+                .map(|outcome| Share::weighted(outcome.f1(), outcome.truth.weight))
                 .collect(),
         }))
     }

@@ -14,6 +14,7 @@ use zici_analyzers::is_cjk;
 
 use crate::document::{Document, texts};
 use crate::error::{EvalError, Result};
+use crate::language::Language;
 use crate::progress::Progress;
 
 const QUERIES_PER_KIND: usize = 250;
@@ -56,12 +57,12 @@ impl QueryKind {
         }
     }
 
-    pub(crate) fn label(self) -> &'static str {
+    pub(crate) fn label(self, language: Language) -> &'static str {
         match self {
-            Self::OneCharacter => "one-character",
-            Self::TwoCharacters => "two-character",
-            Self::Longer => "longer",
-            Self::Mixed => "mixed",
+            Self::OneCharacter => language.pick("one-character", "单字"),
+            Self::TwoCharacters => language.pick("two-character", "双字"),
+            Self::Longer => language.pick("longer", "多字"),
+            Self::Mixed => language.pick("mixed", "混合"),
         }
     }
 }

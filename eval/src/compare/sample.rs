@@ -4,15 +4,14 @@
 //! The sample is thus independent of the input's order and of where it lies.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
-use zici_corpora::{Corpus, ReadOptions, Triage};
 
 use crate::document::{Document, compared_part};
 use crate::error::Result;
 use crate::progress::Progress;
+use crate::sources::Sources;
 
 /// The documents that a comparison runs on: all of a small corpus, or a random part of a large one.
 #[derive(Clone, Debug)]
@@ -20,7 +19,6 @@ pub struct Sample {
     budget: usize,
     by_hash: BTreeMap<(u128, String), Document>,
     summary: SampleSummary,
-    warnings: Vec<String>,
 }
 
 /// What was compared on.
@@ -63,7 +61,6 @@ impl Sample {
             budget: bytes.max(1),
             by_hash: BTreeMap::new(),
             summary,
-            warnings: Vec::new(),
         }
     }
 
@@ -94,36 +91,11 @@ impl Sample {
         summary.documents = self.by_hash.len();
     }
 
-    /// Offers every document under `paths`. What cannot be read is counted and named in
-    /// [`warnings`](Self::warnings); reading nothing is an error.
-    pub fn read(
-        &mut self,
-        paths: &[PathBuf],
-        options: &ReadOptions,
-        progress: &mut Progress,
-    ) -> Result<()> {
-        let corpus = Corpus::open(paths, options)?;
-        let (total, mut done) = (corpus.total_bytes().unwrap_or(0), 0);
-        let mut triage = Triage::default();
-        for batch in corpus {
-            progress.step("reading", done as usize, total as usize)?;
-            done += batch.input_bytes();
-            triage.read(batch, |document| {
-                self.add(document);
-                Ok::<(), zici_corpora::ReadError>(())
-            })?;
-        }
-        self.summary.skipped += triage.skipped() as usize;
-        self.warnings.extend(triage.take_warnings());
-        if self.is_empty() {
-            triage.require_documents()?;
-        }
+    /// Offers every document of `sources`, and counts what cannot be read.
+    pub fn read(&mut self, sources: &Sources, progress: &mut Progress) -> Result<()> {
+        let skipped = sources.visit_documents(progress, |document| self.add(document))?;
+        self.summary.skipped += skipped;
         Ok(())
-    }
-
-    /// The problems met in reading.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
     }
 
     pub(super) fn is_empty(&self) -> bool {

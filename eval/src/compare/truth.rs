@@ -12,6 +12,8 @@ use crate::progress::Progress;
 pub(super) struct Truth {
     pub query: String,
     pub kind: QueryKind,
+    /// How often it was asked.
+    pub weight: f64,
     /// Those that contain the query as it is written.
     pub literal: Vec<usize>,
     /// Those that contain it once both are folded. A hit on 發展 for 发展 is not false, but to
@@ -19,9 +21,9 @@ pub(super) struct Truth {
     pub folded: Vec<usize>,
 }
 
-/// One for each distinct, non-blank query, in order.
-pub(super) fn establish(
-    queries: &[String],
+/// Takes queries with their weights, and gives one for each distinct, non-blank query, in order.
+pub(super) fn establish<'q>(
+    queries: impl Iterator<Item = (&'q str, f64)>,
     documents: &[Document],
     progress: &mut Progress,
 ) -> Result<Vec<Truth>> {
@@ -31,11 +33,9 @@ pub(super) fn establish(
         folded
     };
     let mut seen = HashSet::default();
-    let queries: Vec<&str> = queries
-        .iter()
-        .map(|query| query.trim())
-        .filter(|query| !fold(query).is_empty() && seen.insert(*query))
-        .collect();
+    let (queries, weights): (Vec<&str>, Vec<f64>) = queries
+        .filter(|&(query, weight)| weight > 0.0 && !fold(query).is_empty() && seen.insert(query))
+        .unzip();
     let finders = [
         finder(&queries)?,
         finder(&queries.iter().map(|query| fold(query)).collect::<Vec<_>>())?,
@@ -56,7 +56,9 @@ pub(super) fn establish(
     })?;
     let mut truths: Vec<Truth> = queries
         .into_iter()
-        .map(|query| Truth {
+        .zip(weights)
+        .map(|(query, weight)| Truth {
+            weight,
             query: query.to_owned(),
             kind: QueryKind::of(query),
             literal: Vec::new(),

@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::{score, size, visible};
-use crate::compare::{AnalyzerReport, Quality, Report};
+use crate::compare::Report;
+use crate::significance::interval;
 use crate::words::shortened;
 
 /// As many as the style sheet has.
@@ -28,20 +29,12 @@ struct Axis {
 }
 
 impl Axis {
-    /// Up to a round number at or above `most`, labelled in multiples of `unit`.
-    fn linear(title: &'static str, most: f64, unit: f64) -> Self {
-        let power = 10_f64.powf((most / 4.0).log10().floor());
-        let step = [1.0, 2.0, 2.5, 5.0]
-            .map(|factor| factor * power)
-            .into_iter()
-            .find(|step| step * 4.0 >= most);
-        let step = step.unwrap_or(10.0 * power);
-        let steps = (most / step).ceil() as u32;
-        let labels = (0..=steps).map(|n| ((step * f64::from(n) / unit) as f32).to_string());
+    /// From 0 to 1.
+    fn shares(title: &'static str) -> Self {
         Self {
             title,
-            high: step * f64::from(steps),
-            labels: labels.collect(),
+            high: 1.0,
+            labels: ["0", "0.25", "0.5", "0.75", "1"].map(str::to_owned).into(),
         }
     }
 
@@ -113,69 +106,57 @@ impl Plot {
     }
 }
 
-pub(super) fn quality_against_size(report: &Report) -> Option<Markup> {
-    let quality = Quality::deciding(&report.analyzers)?;
+/// A row for each analyzer: its deciding figure with the 95% interval, and beside it its index's size.
+pub(super) fn quality_and_size(report: &Report) -> Option<Markup> {
+    const SIZES: f64 = 215.0;
+    const SCORE_WIDTH: f64 = 160.0;
+    const SIZE_WIDTH: f64 = 65.0;
+    let (quality, language) = (report.verdict.basis?, report.language);
     let largest = report
         .analyzers
         .iter()
-        .map(|analyzer| analyzer.cost.index_bytes)
+        .map(|it| it.cost.index_bytes)
         .max()?
         .max(1) as f64;
-    let (unit, title) = if largest >= 1e6 {
-        (1e6, "index size, MB")
-    } else {
-        (1e3, "index size, kB")
-    };
-    let plot = Plot {
-        across: Axis::linear(title, largest, unit),
-        up: Axis::linear(quality.label(), 1.0, 1.0),
-    };
-    // The baselines of what a label must not cover: the points, then the labels so far.
-    let baseline = |analyzer: &AnalyzerReport| {
-        Some((
-            plot.x(analyzer.cost.index_bytes as f64),
-            plot.y(quality.of(analyzer)?) + 4.0,
-        ))
-    };
-    let mut taken: Vec<(f64, f64)> = report.analyzers.iter().filter_map(baseline).collect();
-    let mut marks = Vec::new();
-    for (number, analyzer) in report.analyzers.iter().enumerate() {
-        let (bytes, figure) = (analyzer.cost.index_bytes as f64, quality.of(analyzer)?);
-        let (x, y) = (plot.x(bytes), plot.y(figure));
-        // A label sits under or over its point, away from the nearer edge and clear of the others.
-        let away = if y < (TOP + BOTTOM) / 2.0 {
-            14.0
-        } else {
-            -14.0
-        };
-        let (label_x, mut label_y) = (x.clamp(LEFT + 35.0, WIDTH - 45.0), y + 4.0 + away);
-        while taken
-            .iter()
-            .any(|(x, y)| (x - label_x).abs() < 55.0 && (y - label_y).abs() < 12.0)
-        {
-            label_y += away;
-        }
-        taken.push((label_x, label_y));
-        let name = visible(&analyzer.name);
-        marks.push(html! {
-            g class=(colour(number)) {
-                title { (name) ": " (score(figure)) ", " (size(bytes)) }
-                circle cx=(x) cy=(y) r="5.5" {}
-                text.name x=(label_x) y=(label_y) text-anchor="middle" { (shortened(&name, 12)) }
+    let pitch = ((HEIGHT - 26.0) / report.analyzers.len() as f64)
+        .floor()
+        .clamp(31.0, 52.0);
+    let height = 26.0 + pitch * report.analyzers.len() as f64;
+    let caption = language.pick("Quality and size", "效果与索引大小");
+    let length = |figure: f64| (figure * SCORE_WIDTH).round();
+    Some(html! {
+        figure {
+            figcaption { (caption) }
+            svg viewBox={ "0 0 " (WIDTH) " " (height) } role="img" aria-label=(caption) {
+                text x="0" y="16" { (quality.label(language)) (language.pick(", 95% interval", "及 95% 区间")) }
+                text x=(SIZES) y="16" { (language.pick("index size", "索引大小")) }
+                @for (number, analyzer) in report.analyzers.iter().enumerate() {
+                    @let bytes = analyzer.cost.index_bytes as f64;
+                    @let bar = (bytes / largest * SIZE_WIDTH).round().max(1.0);
+                    g class=(colour(number)) transform={ "translate(0 " (26.0 + pitch * number as f64) ")" } {
+                        text.name x="0" y="11" { (shortened(&visible(&analyzer.name), 28)) }
+                        @if let Some(figure) = quality.of(analyzer) {
+                            @let [low, high] = interval(quality.shares(analyzer)).map(length);
+                            rect x="0" y="16" width=(length(figure).max(1.0)) height="11" {}
+                            line.interval x1=(low) x2=(high) y1="21.5" y2="21.5" {}
+                            text.value x=(high + 5.0) y="26" { (score(figure)) }
+                        } @else {
+                            text x="0" y="26" { (language.pick("none: its tokens overlap", "无：词元互相重叠")) }
+                        }
+                        rect.size x=(SIZES) y="16" width=(bar) height="11" {}
+                        text.value x=(SIZES + bar + 5.0) y="26" { (size(bytes)) }
+                    }
+                }
             }
-        });
-    }
-    Some(plot.draw(
-        "Quality against size",
-        html! { @for mark in marks { (mark) } },
-    ))
+        }
+    })
 }
 
 pub(super) fn recall_by_kind(report: &Report) -> Option<Markup> {
     let kinds = &report.analyzers.first()?.findability.as_ref()?.by_kind;
     let labels = kinds
         .iter()
-        .map(|kind| kind.kind.label().replace("-character", ""));
+        .map(|kind| kind.kind.label(report.language).replace("-character", ""));
     // A group of bars stands on each labelled tick, with an empty tick on both sides.
     let labels: Vec<String> = labels
         .flat_map(|label| [String::new(), label])
@@ -183,11 +164,13 @@ pub(super) fn recall_by_kind(report: &Report) -> Option<Markup> {
         .collect();
     let plot = Plot {
         across: Axis {
-            title: "characters in the query",
+            title: report
+                .language
+                .pick("characters in the query", "查询的类型"),
             high: kinds.len() as f64,
             labels,
         },
-        up: Axis::linear("recall", 1.0, 1.0),
+        up: Axis::shares(report.language.pick("recall", "召回率")),
     };
     let share = 0.8 / report.analyzers.len() as f64;
     let mut bars = Vec::new();
@@ -205,10 +188,14 @@ pub(super) fn recall_by_kind(report: &Report) -> Option<Markup> {
             });
         }
     }
-    Some(plot.draw(
-        "Recall by kind of query",
-        html! { @for bar in bars { (bar) } },
-    ))
+    Some(
+        plot.draw(
+            report
+                .language
+                .pick("Recall by kind of query", "各类查询的召回率"),
+            html! { @for bar in bars { (bar) } },
+        ),
+    )
 }
 
 pub(super) fn term_frequencies(report: &Report) -> Option<Markup> {
@@ -220,10 +207,13 @@ pub(super) fn term_frequencies(report: &Report) -> Option<Markup> {
     };
     let plot = Plot {
         across: Axis::logarithmic(
-            "rank of the term",
+            report.language.pick("rank of the term", "词项的频次排名"),
             points().map(|point| point.0).max()? as f64,
         ),
-        up: Axis::logarithmic("occurrences", points().map(|point| point.1).max()? as f64),
+        up: Axis::logarithmic(
+            report.language.pick("occurrences", "出现次数"),
+            points().map(|point| point.1).max()? as f64,
+        ),
     };
     let point = |&(rank, count): &(usize, u64)| {
         format!(
@@ -238,5 +228,8 @@ pub(super) fn term_frequencies(report: &Report) -> Option<Markup> {
             polyline class=(colour(number)) points=(points) { title { (visible(&analyzer.name)) } }
         }
     };
-    Some(plot.draw("Term frequency curve", curves))
+    Some(plot.draw(
+        report.language.pick("Term frequency curve", "词频曲线"),
+        curves,
+    ))
 }

@@ -4,6 +4,8 @@ use zici_base::{Cell, CsvWriter};
 
 use super::visible;
 use crate::compare::{Alignment, AnalyzerReport, QueryKind, Report};
+use crate::language::Language;
+use crate::retrieval::Measure;
 
 impl Report {
     /// One row of figures for each analyzer. The columns are always the same; a figure that was
@@ -87,16 +89,16 @@ fn figures(analyzer: &AnalyzerReport) -> Vec<(String, Option<f64>)> {
         ("segmentation_precision", words.and_then(|w| w.precision)),
         ("segmentation_f1", words.and_then(|w| w.f1)),
         ("segmentation_p_value", p_value(&significance.segmentation)),
-        ("ndcg@10", ranking.map(|r| r.ndcg_at_10)),
-        ("mrr@10", ranking.map(|r| r.mrr_at_10)),
-        ("recall@100", ranking.map(|r| r.recall_at_100)),
+        ("ndcg@10", ranking.map(|r| r.mean(Measure::NDCG))),
+        ("mrr@10", ranking.map(|r| r.mean(Measure::MRR))),
+        ("recall@100", ranking.map(|r| r.mean(Measure::RECALL))),
         ("retrieval_p_value", p_value(&significance.retrieval)),
     ]
     .map(|(name, value)| (name.to_owned(), value))
     .into();
     for kind in QueryKind::ALL {
         let (name, scores) = (
-            kind.label().replace('-', "_"),
+            kind.label(Language::English).replace('-', "_"),
             found.and_then(|found| found.of_kind(kind)),
         );
         figures.push((format!("{name}_recall"), scores.map(|scores| scores.recall)));
@@ -105,6 +107,11 @@ fn figures(analyzer: &AnalyzerReport) -> Vec<(String, Option<f64>)> {
             scores.and_then(|scores| scores.precision),
         ));
     }
+    figures.push(("judged@10".into(), ranking.map(|r| r.mean(Measure::JUDGED))));
+    figures.push((
+        "no_hit_share".into(),
+        analyzer.no_hit.as_ref().map(|it| it.share),
+    ));
     figures
 }
 

@@ -1,90 +1,114 @@
 //! Results as one web page with no scripts and no links. `maud` escapes all text.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::charts::{self, colour};
 use super::sections::{self, Section};
-use super::token_rows::{TokenRow, blocks};
-use super::visible;
-use crate::compare::{Alignment, Example, Report};
+use super::token_rows::blocks;
+use super::{Page, query_cards, ranking_sections, visible};
+use crate::compare::{Alignment, JudgedSet, Report};
+use crate::language::Language;
 
-const CHARACTERS_PER_LINE: usize = 28;
+/// As many as a phone has room for.
+const CHARACTERS_PER_LINE: usize = 18;
 const ROWS_SHOWN: usize = 12;
+/// Queries that are shown before the reader asks for more.
+const QUERIES_OPEN: usize = 2;
 
 impl Report {
     /// A self-contained page with charts. In a notebook, show it in an `<iframe srcdoc>`, since it
     /// styles its whole document.
     pub fn to_html(&self) -> String {
-        let figures = [
-            sections::retrieval,
-            sections::findability,
-            sections::findability_by_kind,
-            sections::segmentation,
-            sections::cost,
-        ];
+        let language = self.language;
         let charts = [
-            charts::quality_against_size,
+            charts::quality_and_size,
             charts::recall_by_kind,
             charts::term_frequencies,
         ];
-        page(html! {
-            p.note { (sections::corpus_line(self)) }
-            div.verdict {
-                p { strong { (visible(&self.verdict.summary)) } }
-                ul { @for detail in &self.verdict.details { li { (visible(detail)) } } }
-            }
-            ul.legend {
-                @for (number, analyzer) in self.analyzers.iter().enumerate() {
-                    li class=(colour(number)) { (visible(&analyzer.name)) }
+        let tables = |all: &[fn(&Self) -> Option<Section>]| {
+            html! { @for table in all.iter().filter_map(|of| of(self)) { (section(&table)) } }
+        };
+        page(
+            language,
+            html! {
+                p.note { (sections::corpus_line(self)) }
+                dl.inputs.note { @for (label, names) in sections::inputs(self) { dt { (label) } dd { (visible(&names)) } } }
+                div.verdict {
+                    p { strong { (visible(&self.verdict.summary)) } }
+                    ul { @for detail in &self.verdict.details { li { (visible(detail)) } } }
                 }
-            }
-            div.charts { @for chart in charts.iter().filter_map(|chart| chart(self)) { (chart) } }
-            @if let Some((first, others)) = self.alignments.split_first() {
-                h2 { "How each analyzer cuts the text" }
-                (alignment(first))
-                @if !others.is_empty() {
-                    details {
-                        summary { "More clauses from the corpus" }
-                        @for other in others { (alignment(other)) }
+                ul.legend {
+                    @for (number, analyzer) in self.analyzers.iter().enumerate() {
+                        li class=(colour(number)) { (visible(&analyzer.name)) }
                     }
                 }
-            }
-            @for figures in figures.iter().filter_map(|of| of(self)) { (section(&figures)) }
-            (examples(self))
-            @for pair in &self.agreement { (section(&sections::agreement(pair, ROWS_SHOWN))) }
-            @if let Some(words) = sections::suggestions(self, ROWS_SHOWN) { (section(&words)) }
-        })
+                div.charts { @for chart in charts.iter().filter_map(|chart| chart(self)) { (chart) } }
+                @if !self.alignments.is_empty() {
+                    h2 { (language.pick("How each analyzer cuts the text", "各分析器如何切分文本")) }
+                    (first_few(self.alignments.iter().map(alignment), 1, language.pick("More clauses from the corpus", "更多语料片段")))
+                }
+                @for table in ranking_sections::retrieval(self) { (section(&table)) }
+                (tables(&[sections::segmentation, sections::segmentation_errors, ranking_sections::no_hit, ranking_sections::overlap]))
+                @if let Some(log) = self.log.as_ref().filter(|log| !log.divergent.is_empty()) {
+                    h2 { (ranking_sections::divergent_heading(language)) }
+                    (queries(log.divergent.iter().map(|query| query_cards::divergent(query, self)), language))
+                }
+                (tables(&[sections::findability, sections::findability_by_kind, sections::cost]))
+                @for set in &self.judged { (diagnoses(set, self)) }
+                (query_cards::examples(self))
+                @for pair in &self.agreement { (section(&sections::agreement(pair, ROWS_SHOWN, language))) }
+                @if let Some(words) = sections::suggestions(self, ROWS_SHOWN) { (section(&words)) }
+            },
+        )
     }
 }
 
 impl Alignment {
     /// A self-contained page, as [`Report::to_html`] makes.
-    pub fn to_html(&self) -> String {
-        page(alignment(self))
+    pub fn to_html(&self, language: Language) -> String {
+        page(language, alignment(self))
     }
 }
 
-fn page(content: Markup) -> String {
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy"
-                    content="default-src 'none'; style-src 'unsafe-inline'";
-                title { "Analyzer comparison" }
-                style { (PreEscaped(include_str!("report.css"))) }
-            }
-            body {
-                main { h1 { "Analyzer comparison" } (content) }
-                footer.note { "Made by zici " (env!("CARGO_PKG_VERSION")) }
-            }
-        }
+fn page(language: Language, content: Markup) -> String {
+    let page = Page {
+        title: language.pick("Analyzer comparison", "分析器对比"),
+        language,
+        style: include_str!("report.css"),
+        has_script: false,
     };
-    page.into_string()
+    page.render(content)
 }
 
+/// The first `open` of some parts, and the others behind `more`.
+fn first_few(parts: impl Iterator<Item = Markup>, open: usize, more: &str) -> Markup {
+    let mut parts = parts.peekable();
+    html! {
+        @for part in parts.by_ref().take(open) { (part) }
+        @if parts.peek().is_some() { details { summary { (more) } @for part in parts { (part) } } }
+    }
+}
+
+fn queries(cards: impl Iterator<Item = Markup>, language: Language) -> Markup {
+    first_few(
+        cards,
+        QUERIES_OPEN,
+        language.pick("More queries", "更多查询"),
+    )
+}
+
+fn diagnoses(set: &JudgedSet, report: &Report) -> Markup {
+    let language = report.language;
+    html! {
+        @if let Some(wins) = ranking_sections::wins(set, language) { (section(&wins)) }
+        @for diagnosis in set.diagnoses.iter().filter(|it| it.losses > 0) {
+            (section(&ranking_sections::costly_words(diagnosis, ROWS_SHOWN, language)))
+            (queries(diagnosis.worst.iter().map(|lost| query_cards::lost(lost, report)), language))
+        }
+    }
+}
+
+/// Each cell carries its column's name, for a phone to show beside it.
 fn section(
     Section {
         heading,
@@ -95,7 +119,7 @@ fn section(
     html! {
         h2 { (visible(heading)) }
         @if !table.rows.is_empty() {
-            div.scroll { table.figures {
+            table.figures.wide[table.header.len() > 4] {
                 thead { tr {
                     @for (column, name) in table.header.iter().enumerate() {
                         th.number[column >= table.text_columns] scope="col" { (name) }
@@ -104,91 +128,34 @@ fn section(
                 tbody lang="zh" {
                     @for row in &table.rows { tr {
                         @for (column, cell) in row.iter().enumerate() {
-                            td.number[column >= table.text_columns] { (cell) }
+                            td.number[column >= table.text_columns] data-label=(table.header[column]) { (cell) }
                         }
                     } }
                 }
-            } }
+            }
         }
-        p.note { (note) }
+        @if !note.is_empty() { p.note { (visible(note)) } }
     }
 }
 
+/// A band for each analyzer, in which every token is a box under the characters that it covers.
 fn alignment(alignment: &Alignment) -> Markup {
     html! {
         @for block in blocks(alignment, CHARACTERS_PER_LINE) {
-            div.scroll { table.alignment lang="zh" {
-                tr { th {} @for character in &block.characters { td.character { (character) } } }
+            div.alignment lang="zh" style={ "--columns:" (block.characters.len()) } {
+                div.band { span {} div.cells { @for character in &block.characters { span.character { (character) } } } }
                 @for (number, (name, rows)) in block.analyzers.iter().enumerate() {
-                    @for (depth, row) in rows.iter().enumerate() {
-                        tr class=(colour(number)) {
-                            @if depth == 0 {
-                                th rowspan=(rows.len()) scope="row" { (visible(name)) }
+                    div class={ "band " (colour(number)) } {
+                        span.name { (visible(name)) }
+                        div.cells {
+                            @for (depth, row) in rows.iter().enumerate() {
+                                @for (columns, term) in row {
+                                    span.token style={ "grid-area:" (depth + 1) "/" (columns.start + 1) "/auto/" (columns.end + 1) } { (term) }
+                                }
                             }
-                            (cells(row))
                         }
                     }
                 }
-            } }
-        }
-    }
-}
-
-fn cells(row: &TokenRow) -> Markup {
-    let ends = std::iter::once(0).chain(row.iter().map(|(columns, _)| columns.end));
-    html! {
-        @for ((columns, term), previous_end) in row.iter().zip(ends) {
-            @if columns.start > previous_end { td colspan=(columns.start - previous_end) {} }
-            td.token colspan=(columns.len()) { (term) }
-        }
-    }
-}
-
-fn examples(report: &Report) -> Markup {
-    html! {
-        @if report.queries.scored > 0 { h2 { "Missed and false hits" } }
-        @for (number, analyzer) in report.analyzers.iter().enumerate() {
-            @if let Some(found) = &analyzer.findability {
-                section class=(colour(number)) {
-                    h3 { (visible(&analyzer.name)) }
-                    @if found.missed.is_empty() && found.false_hits.is_empty() {
-                        p.note { "None to show." }
-                    }
-                    div.examples {
-                        @for missed in &found.missed { (example("Missed", missed)) }
-                        @for wrong in &found.false_hits { (example("False hit for", wrong)) }
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn example(verb: &str, example: &Example) -> Markup {
-    let excerpt = &example.excerpt;
-    let terms = |label: &str, terms: &[String]| {
-        html! {
-            dt { (label) }
-            dd lang="zh" {
-                @for term in terms { span.token { (visible(term)) } " " }
-                @if terms.is_empty() { "nothing" }
-            }
-        }
-    };
-    html! {
-        div.example {
-            p {
-                (verb) " " strong lang="zh" { (visible(&example.query)) }
-                span.note { " in " (visible(&excerpt.document)) }
-            }
-            p lang="zh" {
-                (visible(&excerpt.before))
-                mark { (visible(&excerpt.text)) }
-                (visible(&excerpt.after))
-            }
-            dl {
-                (terms("searched", &example.query_terms))
-                (terms("indexed", &example.document_terms))
             }
         }
     }

@@ -1,15 +1,21 @@
-//! Results as terminal text, CSV and a web page.
+//! Results as terminal text, CSV and web pages.
 
 mod charts;
 mod csv;
 mod html;
+mod page;
+mod query_cards;
+mod ranking_sections;
+mod scores;
 mod sections;
 mod table;
 mod text;
 mod token_rows;
 
+pub(crate) use page::Page;
+
 /// Replaces what would break a line, steer a terminal or reverse the text around it.
-fn visible(text: &str) -> String {
+pub(crate) fn visible(text: &str) -> String {
     let shown = |c: char| match c {
         c if c.is_whitespace() && c != '\u{3000}' => ' ',
         '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
@@ -20,7 +26,7 @@ fn visible(text: &str) -> String {
 }
 
 /// `1234567` as `1,234,567`.
-fn grouped(number: impl ToString) -> String {
+pub(crate) fn grouped(number: impl ToString) -> String {
     let mut digits = number.to_string();
     for at in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
@@ -28,7 +34,7 @@ fn grouped(number: impl ToString) -> String {
     digits
 }
 
-fn size(bytes: f64) -> String {
+pub(crate) fn size(bytes: f64) -> String {
     if bytes >= 1e6 {
         format!("{:.1} MB", bytes / 1e6)
     } else {
@@ -41,6 +47,21 @@ fn score(value: impl Into<Option<f64>>) -> String {
     value
         .into()
         .map_or_else(|| "-".to_owned(), |value| format!("{value:.3}"))
+}
+
+pub(crate) fn p_value(p: f64) -> String {
+    if p < 0.001 {
+        "p < 0.001".into()
+    } else {
+        format!("p = {p:.3}")
+    }
+}
+
+/// A difference with its corrected p-value, or a dash if there is none.
+fn tested(test: Option<&crate::Difference>) -> String {
+    test.map_or("-".into(), |test| {
+        format!("{:+.3} ({})", test.difference, p_value(test.p_adjusted))
+    })
 }
 
 #[cfg(test)]

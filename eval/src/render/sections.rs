@@ -1,8 +1,9 @@
-//! The report's tables and notes, shared by the terminal and the page.
+//! The report's tables and notes that need no ranking, shared by the terminal and the page.
 
 use super::table::Table;
-use super::{grouped, score, size};
-use crate::compare::{Agreement, AnalyzerReport, FindabilityScores, QueryKind, Report};
+use super::{grouped, score, size, tested};
+use crate::compare::{Agreement, AnalyzerReport, QueryKind, Report};
+use crate::language::{Language, say};
 use crate::significance::Difference;
 
 pub(super) struct Section {
@@ -12,221 +13,300 @@ pub(super) struct Section {
 }
 
 pub(super) fn corpus_line(report: &Report) -> String {
-    let sample = &report.sample;
+    let (sample, language) = (&report.sample, report.language);
     let documents = |count: usize, bytes: usize| {
-        format!(
-            "{} document{} ({})",
-            grouped(count),
+        let (plural, count, size) = (
             if count == 1 { "" } else { "s" },
-            size(bytes as f64)
+            grouped(count),
+            size(bytes as f64),
+        );
+        say!(
+            language,
+            "{count} document{plural} ({size})",
+            "{count} 篇文档（{size}）"
         )
     };
     let compared = documents(sample.documents, sample.bytes);
     let mut line = if sample.sampled {
-        let corpus = documents(sample.corpus_documents, sample.corpus_bytes);
-        format!(
-            "A random sample of {compared} from {corpus}, seed {}.",
-            sample.seed
+        let (corpus, seed) = (
+            documents(sample.corpus_documents, sample.corpus_bytes),
+            sample.seed,
+        );
+        say!(
+            language,
+            "A random sample of {compared} from {corpus}, seed {seed}.",
+            "从 {corpus}中随机抽取 {compared}，种子为 {seed}。"
         )
     } else {
-        format!("The whole corpus: {compared}.")
+        say!(
+            language,
+            "The whole corpus: {compared}.",
+            "全部语料：{compared}。"
+        )
     };
     if sample.skipped > 0 {
-        line += &format!(" Files or records skipped: {}.", grouped(sample.skipped));
+        let skipped = grouped(sample.skipped);
+        line += &say!(
+            language,
+            " Files or records skipped: {skipped}.",
+            "跳过的文件或记录：{skipped}。"
+        );
     }
     line
 }
 
+/// Each kind of input that has a name, after its label.
+pub(super) fn inputs(report: &Report) -> Vec<(&'static str, String)> {
+    let (inputs, language) = (&report.inputs, report.language);
+    let dictionaries = match &inputs.dictionaries[..] {
+        [] => say!(language, "only the built-in ones", "仅内置词典"),
+        files => language.list(files),
+    };
+    let named = [
+        (
+            language.pick("Corpus", "语料"),
+            language.list(&inputs.corpus),
+        ),
+        (
+            language.pick("Queries", "查询"),
+            language.list(&inputs.queries),
+        ),
+        (
+            language.pick("Labels", "标注"),
+            language.list(&inputs.labels),
+        ),
+        (language.pick("Dictionaries", "词典"), dictionaries),
+        (language.pick("Command", "命令"), inputs.command.clone()),
+    ];
+    named
+        .into_iter()
+        .filter(|(_, names)| !names.is_empty())
+        .collect()
+}
+
 /// A row for each analyzer, or `None` if they lack the figures.
-fn by_analyzer(
+pub(super) fn by_analyzer(
     report: &Report,
     header: &[&str],
     cells: impl Fn(&AnalyzerReport) -> Option<Vec<String>>,
 ) -> Option<Table> {
+    let row =
+        |analyzer: &AnalyzerReport| Some([vec![analyzer.name.clone()], cells(analyzer)?].concat());
     let rows = report
         .analyzers
         .iter()
-        .map(|analyzer| Some([vec![analyzer.name.clone()], cells(analyzer)?].concat()));
+        .map(row)
+        .collect::<Option<Vec<_>>>()?;
     Some(Table::new(
         1,
-        &[&["analyzer"], header].concat(),
-        rows.collect::<Option<Vec<_>>>()?,
+        &[&[report.language.pick("analyzer", "分析器")], header].concat(),
+        rows,
     ))
 }
 
-/// As [`by_analyzer`], with a last column for the test of the figure before it.
-fn with_test(
-    report: &Report,
-    header: &[&str],
-    test: fn(&AnalyzerReport) -> &Option<Difference>,
-    figures: impl Fn(&AnalyzerReport) -> Option<[Option<f64>; 3]>,
-) -> Option<Table> {
-    let baseline = report
-        .analyzers
-        .iter()
-        .find_map(|analyzer| test(analyzer).as_ref());
-    let versus = baseline.map(|test| format!("vs {}", test.against));
-    let header: Vec<&str> = header.iter().copied().chain(versus.as_deref()).collect();
-    by_analyzer(report, &header, |analyzer| {
-        let tested = baseline.map(|_| match test(analyzer) {
-            Some(Difference {
-                difference,
-                p_value,
-                ..
-            }) if *p_value < 0.001 => format!("{difference:+.3} (p < 0.001)"),
-            Some(Difference {
-                difference,
-                p_value,
-                ..
-            }) => format!("{difference:+.3} (p = {p_value:.3})"),
-            None => "-".to_owned(),
-        });
-        Some(
-            figures(analyzer)?
-                .into_iter()
-                .map(score)
-                .chain(tested)
-                .collect(),
-        )
-    })
+/// Adds a last column, for the test of the figure before it, if there is any test.
+pub(super) fn with_tests<'a>(
+    table: Table,
+    tests: impl Iterator<Item = Option<&'a Difference>> + Clone,
+    language: Language,
+) -> Table {
+    match tests.clone().flatten().next() {
+        Some(Difference { against, .. }) => table.with_column(
+            &say!(language, "vs {against}", "对比 {against}"),
+            tests.map(tested),
+        ),
+        None => table,
+    }
 }
 
 pub(super) fn cost(report: &Report) -> Option<Section> {
-    let table = by_analyzer(
-        report,
-        &["tokens", "vocabulary", "MB/s", "index", "build"],
-        |AnalyzerReport { cost, .. }| {
-            let speed = format!(
-                "{:.*}",
-                if cost.mb_per_second < 10.0 { 2 } else { 0 },
-                cost.mb_per_second
-            );
-            Some(vec![
-                grouped(cost.tokens),
-                grouped(cost.vocabulary),
-                speed,
-                size(cost.index_bytes as f64),
-                format!("{:.2} s", cost.build_seconds),
-            ])
-        },
-    )?;
-    let note = "Tokenizing is timed on one thread. The index is a real one, built on all cores, without stored text.";
+    let language = report.language;
+    let header = language.pick(
+        ["tokens", "vocabulary", "MB/s", "index", "build"],
+        ["词元数", "词表大小", "MB/s", "索引", "建索引"],
+    );
+    let table = by_analyzer(report, &header, |AnalyzerReport { cost, .. }| {
+        let decimals = if cost.mb_per_second < 10.0 { 2 } else { 0 };
+        Some(vec![
+            grouped(cost.tokens),
+            grouped(cost.vocabulary),
+            format!("{:.decimals$}", cost.mb_per_second),
+            size(cost.index_bytes as f64),
+            format!("{:.2} s", cost.build_seconds),
+        ])
+    })?;
     Some(Section {
-        heading: "Cost".into(),
-        note: note.into(),
+        heading: say!(language, "Cost", "代价"),
+        note: say!(
+            language,
+            "Tokenizing is timed on one thread. The index is a real one, built on all cores; its size leaves out stored text and dictionaries.",
+            "切分速度按单线程计。索引是用全部核心实际建成的，大小不含原文和词典。"
+        ),
         table,
     })
 }
 
 pub(super) fn findability(report: &Report) -> Option<Section> {
-    let table = with_test(
-        report,
-        &["recall", "precision", "F1"],
-        |analyzer| &analyzer.significance.findability,
-        |analyzer| {
-            let FindabilityScores {
-                recall,
-                precision,
-                f1,
-                ..
-            } = analyzer.findability.as_ref()?.overall;
-            Some([Some(recall), precision, Some(f1)])
-        },
-    )?;
+    let language = report.language;
+    let header = language.pick(["recall", "precision", "F1"], ["召回率", "准确率", "F1"]);
+    let table = by_analyzer(report, &header, |analyzer| {
+        let found = &analyzer.findability.as_ref()?.overall;
+        Some(vec![
+            score(found.recall),
+            score(found.precision),
+            score(found.f1),
+        ])
+    })?;
+    let [scored, absent] = [report.queries.scored, report.queries.absent].map(grouped);
     let mut note = report.queries.method.clone();
     if report.queries.absent > 0 {
-        note += &format!(
-            " Queries left out because they do not occur: {}.",
-            grouped(report.queries.absent)
+        note += &say!(
+            language,
+            " Queries left out of this table because they do not occur: {absent}.",
+            "未在文本中出现、不计入此表的查询：{absent} 条。"
         );
     }
+    let tests = report
+        .analyzers
+        .iter()
+        .map(|it| it.significance.findability.as_ref());
     Some(Section {
-        heading: format!("Findability, {} queries", grouped(report.queries.scored)),
+        heading: say!(
+            language,
+            "Findability, {scored} queries",
+            "可查性，{scored} 条查询"
+        ),
         note,
-        table,
+        table: with_tests(table, tests, language),
     })
 }
 
 pub(super) fn findability_by_kind(report: &Report) -> Option<Section> {
-    let kinds = &report.analyzers.first()?.findability.as_ref()?.by_kind;
-    let header: Vec<&str> = kinds.iter().map(|kind| kind.kind.label()).collect();
+    let (kinds, language) = (
+        &report.analyzers.first()?.findability.as_ref()?.by_kind,
+        report.language,
+    );
+    let header: Vec<&str> = kinds.iter().map(|kind| kind.kind.label(language)).collect();
     let table = by_analyzer(report, &header, |analyzer| {
-        let kinds = analyzer.findability.as_ref()?.by_kind.iter();
+        let kinds = analyzer
+            .findability
+            .as_ref()?
+            .by_kind
+            .iter()
+            .map(|kind| &kind.scores);
         Some(
             kinds
-                .map(|kind| {
-                    format!(
-                        "{} / {:>5}",
-                        score(kind.scores.recall),
-                        score(kind.scores.precision)
-                    )
-                })
+                .map(|it| format!("{} / {:>5}", score(it.recall), score(it.precision)))
                 .collect(),
         )
     })?;
-    let counts: Vec<String> = kinds
-        .iter()
-        .map(|kind| format!("{} {}", kind.scores.queries, kind.kind.label()))
-        .collect();
-    let mixed = kinds
-        .iter()
-        .any(|kind| kind.kind == QueryKind::Mixed)
-        .then_some(" (with Latin letters or digits)");
-    let note = format!(
-        "Queries: {}{}.",
-        counts.join(", "),
-        mixed.unwrap_or_default()
+    let counts = language.list(
+        kinds
+            .iter()
+            .map(|it| format!("{} {}", it.scores.queries, it.kind.label(language))),
     );
+    let has_mixed = kinds.iter().any(|kind| kind.kind == QueryKind::Mixed);
+    let mixed = if has_mixed {
+        language.pick(" (with Latin letters or digits)", "（含字母或数字）")
+    } else {
+        ""
+    };
     Some(Section {
-        heading: "Recall / precision by kind of query".into(),
-        note,
+        heading: say!(
+            language,
+            "Recall / precision by kind of query",
+            "各类查询的召回率 / 准确率"
+        ),
+        note: say!(
+            language,
+            "Queries: {counts}{mixed}.",
+            "查询数：{counts}{mixed}。"
+        ),
         table,
     })
 }
 
 pub(super) fn segmentation(report: &Report) -> Option<Section> {
-    let first = report.analyzers.first()?.segmentation.as_ref()?;
-    let table = with_test(
-        report,
-        &["gold words emitted", "precision", "F1"],
-        |analyzer| &analyzer.significance.segmentation,
-        |analyzer| {
-            analyzer
-                .segmentation
-                .as_ref()
-                .map(|scores| [Some(scores.coverage), scores.precision, scores.f1])
-        },
-    )?;
-    let note = "For a segmenter, the share of gold words emitted is its recall. An analyzer whose tokens overlap has no precision or F1.";
+    let (first, language) = (
+        report.analyzers.first()?.segmentation.as_ref()?,
+        report.language,
+    );
+    let mut header = language
+        .pick(
+            ["gold words emitted", "precision", "F1"],
+            ["切出的标准词", "准确率", "F1"],
+        )
+        .to_vec();
+    let has_words = first.oov_rate.is_some();
+    if has_words {
+        header.splice(
+            1..1,
+            language.pick(["OOV recall", "IV recall"], ["未登录词召回", "登录词召回"]),
+        );
+    }
+    let table = by_analyzer(report, &header, |analyzer| {
+        let scores = analyzer.segmentation.as_ref()?;
+        let by_words = [scores.oov_recall, scores.iv_recall]
+            .into_iter()
+            .filter(|_| has_words);
+        let figures = [Some(scores.coverage)]
+            .into_iter()
+            .chain(by_words)
+            .chain([scores.precision, scores.f1]);
+        Some(figures.map(score).collect())
+    })?;
+    let words = grouped(first.gold_words);
+    let tests = report
+        .analyzers
+        .iter()
+        .map(|it| it.significance.segmentation.as_ref());
     Some(Section {
-        heading: format!("Segmentation, {} gold words", grouped(first.gold_words)),
-        note: note.into(),
+        heading: say!(
+            language,
+            "Segmentation, {words} gold words",
+            "分词，{words} 个标准词"
+        ),
+        note: say!(
+            language,
+            "For a segmenter, the share of gold words emitted is its recall. An analyzer whose tokens overlap has no precision or F1.",
+            "对分词器来说，切出的标准词比例就是召回率。词元互相重叠的分析器没有准确率和 F1。"
+        ),
+        table: with_tests(table, tests, language),
+    })
+}
+
+pub(super) fn segmentation_errors(report: &Report) -> Option<Section> {
+    let language = report.language;
+    let rows = report.analyzers.iter().filter_map(|analyzer| {
+        let scores = analyzer
+            .segmentation
+            .as_ref()
+            .filter(|scores| scores.f1.is_some())?;
+        let error = |error: &crate::SegmentationError| {
+            crate::words::shortened(&format!("{} → {}", error.gold, error.predicted), 20)
+        };
+        let mut row = vec![
+            analyzer.name.clone(),
+            scores.errors.first().map_or("-".into(), error),
+        ];
+        row.extend(scores.error_kinds.0.iter().map(|(_, count)| grouped(count)));
+        Some(row)
+    });
+    let header = language.pick(
+        ["analyzer", "commonest", "split", "merged", "crossing"],
+        ["分析器", "最常见", "切碎", "粘连", "交叉"],
+    );
+    let table = Table::new(2, &header, rows);
+    (!table.rows.is_empty()).then(|| Section {
+        heading: say!(language, "Segmentation errors", "分词错误"),
+        note: say!(language,
+            "A gold word is split, several are merged, or the cuts cross. `zici eval segmentation --errors FILE` lists every one.",
+            "切碎指一个标准词被切开，粘连指几个被连成一个，交叉指切分点互相错开。`zici eval segmentation --errors FILE` 可列出全部错误。"),
         table,
     })
 }
 
-pub(super) fn retrieval(report: &Report) -> Option<Section> {
-    let first = report.analyzers.first()?.retrieval.as_ref()?;
-    let table = with_test(
-        report,
-        &["MRR@10", "recall@100", "nDCG@10"],
-        |analyzer| &analyzer.significance.retrieval,
-        |analyzer| {
-            analyzer
-                .retrieval
-                .as_ref()
-                .map(|scores| [scores.mrr_at_10, scores.recall_at_100, scores.ndcg_at_10].map(Some))
-        },
-    )?;
-    let note = "BM25 over the whole test collection, scored as trec_eval does. p is from a paired randomization test.";
-    Some(Section {
-        heading: format!("Ranking, {} judged queries", grouped(first.queries)),
-        note: note.into(),
-        table,
-    })
-}
-
-pub(super) fn agreement(agreement: &Agreement, most_rows: usize) -> Section {
+pub(super) fn agreement(agreement: &Agreement, most_rows: usize, language: Language) -> Section {
     let [first, second] = &agreement.analyzers;
     let rows = agreement
         .differences
@@ -234,36 +314,45 @@ pub(super) fn agreement(agreement: &Agreement, most_rows: usize) -> Section {
         .take(most_rows)
         .map(|difference| {
             let ([first, second], excerpt) = (difference.cuts.clone(), &difference.excerpt);
-            vec![
-                first,
-                second,
-                format!("{}【{}】{}", excerpt.before, excerpt.text, excerpt.after),
-                grouped(difference.count),
-            ]
+            let context = format!("{}【{}】{}", excerpt.before, excerpt.text, excerpt.after);
+            vec![first, second, context, grouped(difference.count)]
         });
-    let mut note = format!(
-        "They agree on {:.1}% of the word boundaries that are not beside a space or punctuation, in up to 2 MB of the text.",
-        100.0 * agreement.boundary_agreement
+    let percent = 100.0 * agreement.boundary_agreement;
+    let mut note = say!(
+        language,
+        "They agree on {percent:.1}% of the word boundaries that are not beside a space or punctuation, in up to 2 MB of the text.",
+        "在至多 2 MB 文本中，不挨着空格或标点的词边界有 {percent:.1}% 一致。"
     );
     if agreement.analyzers.iter().any(|name| name == "whitespace") {
-        note += " whitespace cuts only at spaces: to learn more, compare two segmenters or two dictionaries.";
+        note += language.pick(
+            " whitespace cuts only at spaces: to learn more, compare two segmenters or two dictionaries.",
+            "whitespace 只在空格处切分；比较两个分词器或两部词典更有参考价值。",
+        );
     }
+    let [context, times] = language.pick(["in context", "times"], ["上下文", "次数"]);
     Section {
-        heading: format!("Where {first} and {second} disagree"),
+        heading: say!(
+            language,
+            "Where {first} and {second} disagree",
+            "{first} 与 {second} 切分不同之处"
+        ),
         note,
-        table: Table::new(3, &[first, second, "in context", "times"], rows),
+        table: Table::new(3, &[first, second, context, times], rows),
     }
 }
 
 pub(super) fn suggestions(report: &Report, most_rows: usize) -> Option<Section> {
-    let words = &report.suggested_words;
+    let (words, language) = (&report.suggested_words, report.language);
     let rows = words
         .iter()
         .take(most_rows)
         .map(|word| vec![word.word.clone(), word.cut.clone(), grouped(word.count)]);
-    (!words.is_empty()).then(|| Section {
-        heading: "Frequent strings that jieba cuts apart".into(),
-        note: format!("--suggest-dict FILE writes these as a user dictionary ({} in all). Read it before use: some are phrases.", words.len()),
-        table: Table::new(2, &["string", "cut as", "times"], rows),
+    let count = words.len();
+    (count > 0).then(|| Section {
+        heading: say!(language, "Frequent strings that jieba cuts apart", "被 jieba 切开的高频字串"),
+        note: say!(language,
+            "--suggest-dict FILE writes these as a user dictionary ({count} in all). Read it before use: some are phrases.",
+            "--suggest-dict FILE 可把它们写成用户词典（共 {count} 个）。其中有些是短语，用前请先过目。"),
+        table: Table::new(2, &language.pick(["string", "cut as", "times"], ["字串", "切分结果", "次数"]), rows),
     })
 }

@@ -28,6 +28,15 @@ impl Table {
             text_columns,
         }
     }
+
+    pub fn with_column(mut self, name: &str, cells: impl Iterator<Item = String>) -> Self {
+        self.header.push(visible(name));
+        self.rows
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(row, cell)| row.push(cell));
+        self
+    }
 }
 
 impl fmt::Display for Table {

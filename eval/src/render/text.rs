@@ -5,43 +5,54 @@ use std::fmt::{self, Display, Formatter};
 use unicode_width::UnicodeWidthStr;
 
 use super::sections::{self, Section};
-use super::table::Table;
 use super::token_rows::{Block, blocks};
-use super::{grouped, visible};
-use crate::compare::{Alignment, Example, Report};
-use crate::retrieval::RetrievalScores;
-use crate::segmentation::SegmentationScores;
+use super::{grouped, ranking_sections, visible};
+use crate::compare::{Alignment, Example, JudgedSet, Ranking, Report};
+use crate::language::{Language, say};
+use crate::words::shortened;
 
 const LINE_WIDTH: usize = 80;
 const CHARACTERS_PER_LINE: usize = 16;
 const ROWS_SHOWN: usize = 5;
+/// The page and the JSON have more queries, hits and examples.
+const QUERIES_SHOWN: usize = 3;
+const HITS_SHOWN: usize = 3;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let language = self.language;
+        let tables = |f: &mut Formatter<'_>, all: &[fn(&Self) -> Option<Section>]| {
+            all.iter()
+                .filter_map(|of| of(self))
+                .try_for_each(|section| section.fmt(f))
+        };
         writeln!(f, "{}", sections::corpus_line(self))?;
-        let figures = [
-            sections::cost,
-            sections::findability,
-            sections::findability_by_kind,
-        ];
-        figures
-            .iter()
-            .filter_map(|section| section(self))
-            .try_for_each(|section| section.fmt(f))?;
+        for (label, names) in sections::inputs(self) {
+            writeln!(f, "  {label}: {}", visible(&names))?;
+        }
+        tables(
+            f,
+            &[
+                sections::cost,
+                sections::findability,
+                sections::findability_by_kind,
+            ],
+        )?;
         examples(f, self)?;
-        let disagreements = self
-            .agreement
+        for pair in &self.agreement {
+            sections::agreement(pair, ROWS_SHOWN, language).fmt(f)?;
+        }
+        sections::suggestions(self, ROWS_SHOWN).map_or(Ok(()), |section| section.fmt(f))?;
+        tables(f, &[ranking_sections::no_hit, ranking_sections::overlap])?;
+        divergent(f, self)?;
+        tables(f, &[sections::segmentation, sections::segmentation_errors])?;
+        self.judged
             .iter()
-            .map(|agreement| sections::agreement(agreement, ROWS_SHOWN));
-        let rest = [
-            sections::suggestions(self, ROWS_SHOWN),
-            sections::segmentation(self),
-            sections::retrieval(self),
-        ];
-        disagreements
-            .chain(rest.into_iter().flatten())
+            .try_for_each(|set| diagnoses(f, set, language))?;
+        ranking_sections::retrieval(self)
+            .iter()
             .try_for_each(|section| section.fmt(f))?;
-        writeln!(f, "\nVerdict")?;
+        writeln!(f, "\n{}", language.pick("Verdict", "结论"))?;
         paragraph(f, "  ", &self.verdict.summary)?;
         self.verdict
             .details
@@ -54,36 +65,125 @@ impl Display for Section {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "\n{}", visible(&self.heading))?;
         if !self.table.rows.is_empty() {
-            writeln!(f, "{}", self.table)?;
+            write!(f, "{}", self.table)?;
         }
+        if self.note.is_empty() {
+            return Ok(());
+        }
+        writeln!(f)?;
         paragraph(f, "  ", &self.note)
     }
 }
 
-/// Wraps `text`; lines after the first are indented as wide as `prefix`.
-fn paragraph(f: &mut Formatter<'_>, prefix: &str, text: &str) -> fmt::Result {
+/// Wraps `text` after spaces and Chinese punctuation; later lines are indented as wide as `prefix`.
+pub(super) fn paragraph(f: &mut Formatter<'_>, prefix: &str, text: &str) -> fmt::Result {
     let mut line = prefix.to_owned();
-    for word in visible(text).split(' ') {
-        if line.len() > prefix.len() && line.width() + word.width() > LINE_WIDTH {
+    for word in visible(text).split_inclusive([' ', '，', '。', '；', '、', '：']) {
+        if line.len() > prefix.len() && line.width() + word.trim_end().width() > LINE_WIDTH {
             writeln!(f, "{}", line.trim_end())?;
             line = " ".repeat(prefix.len());
         }
-        line.extend([word, " "]);
+        line += word;
     }
     writeln!(f, "{}", line.trim_end())
 }
 
-/// One missed and one false hit for each analyzer; the page and the JSON have more.
+fn divergent(f: &mut Formatter<'_>, report: &Report) -> fmt::Result {
+    let Some(log) = report.log.as_ref().filter(|log| !log.divergent.is_empty()) else {
+        return Ok(());
+    };
+    writeln!(
+        f,
+        "\n{}",
+        ranking_sections::divergent_heading(report.language)
+    )?;
+    for query in log.divergent.iter().take(QUERIES_SHOWN) {
+        paragraph(
+            f,
+            "  ",
+            &format!("{} (×{})", query.query, grouped(query.count)),
+        )?;
+        query
+            .rankings
+            .iter()
+            .try_for_each(|of| ranking(f, of, report.language))?;
+    }
+    Ok(())
+}
+
+fn ranking(f: &mut Formatter<'_>, ranking: &Ranking, language: Language) -> fmt::Result {
+    let (name, terms) = (
+        &ranking.analyzer,
+        shortened(&ranking.query_terms.join(" "), 40),
+    );
+    writeln!(f, "    {}", visible(&format!("{name} [{terms}]")))?;
+    for (rank, hit) in (1..).zip(&ranking.hits).take(HITS_SHOWN) {
+        let grade = hit.grade.map_or(String::new(), |grade| {
+            say!(language, ", grade {grade}", "，等级 {grade}")
+        });
+        writeln!(
+            f,
+            "      {rank}. {}",
+            visible(&format!("{} ({}{grade})", hit.label, hit.id))
+        )?;
+    }
+    if ranking.hits.is_empty() {
+        writeln!(f, "      {}", language.pick("no hit", "无结果"))?;
+    }
+    Ok(())
+}
+
+/// For each analyzer that is behind on the whole, its costliest words and its worst query.
+fn diagnoses(f: &mut Formatter<'_>, set: &JudgedSet, language: Language) -> fmt::Result {
+    for diagnosis in set.diagnoses.iter().filter(|it| it.losses >= it.wins) {
+        let Some(lost) = diagnosis.worst.first() else {
+            continue;
+        };
+        ranking_sections::costly_words(diagnosis, ROWS_SHOWN, language).fmt(f)?;
+        let query = &lost.query;
+        writeln!(f)?;
+        paragraph(
+            f,
+            "  ",
+            &say!(
+                language,
+                "Its worst query: {query}",
+                "输得最多的查询：{query}"
+            ),
+        )?;
+        for (of, terms) in lost.rankings.iter().zip(&lost.document_terms) {
+            ranking(f, of, language)?;
+            let terms = visible(&shortened(&terms.join(" "), 40));
+            writeln!(
+                f,
+                "      {}",
+                say!(language, "the document: [{terms}]", "文档：[{terms}]")
+            )?;
+        }
+        paragraph(f, "    ", &ranking_sections::fall(lost, language))?;
+        ranking_sections::causes(lost, language)
+            .iter()
+            .try_for_each(|cause| paragraph(f, "    ", cause))?;
+    }
+    ranking_sections::wins(set, language).map_or(Ok(()), |section| section.fmt(f))
+}
+
+/// One missed and one false hit for each analyzer.
 fn examples(f: &mut Formatter<'_>, report: &Report) -> fmt::Result {
-    let mut heading = Some("\nExamples of missed and false hits\n");
+    let language = report.language;
+    let mut heading = Some(language.pick(
+        "\nExamples of missed and false hits\n",
+        "\n漏检与误检的例子\n",
+    ));
     for analyzer in &report.analyzers {
         let Some(found) = &analyzer.findability else {
             continue;
         };
-        for (verb, example) in [
-            ("misses", found.missed.first()),
-            ("wrongly finds", found.false_hits.first()),
-        ] {
+        let verbs = language.pick(["misses", "wrongly finds"], ["漏检", "误检"]);
+        for (verb, example) in verbs
+            .into_iter()
+            .zip([found.missed.first(), found.false_hits.first()])
+        {
             let Some(Example {
                 query,
                 query_terms,
@@ -98,18 +198,23 @@ fn examples(f: &mut Formatter<'_>, report: &Report) -> fmt::Result {
                 "{}【{}】{} ({})",
                 excerpt.before, excerpt.text, excerpt.after, excerpt.document
             );
-            let terms = format!(
-                "searched [{}], indexed [{}]",
+            let (name, searched, indexed) = (
+                &analyzer.name,
                 query_terms.join(" "),
-                document_terms.join(" ")
+                document_terms.join(" "),
+            );
+            let what = say!(
+                language,
+                "{name} {verb} {query} in {place}",
+                "{name} {verb}“{query}”：{place}"
+            );
+            let terms = say!(
+                language,
+                "searched [{searched}], indexed [{indexed}]",
+                "查询 [{searched}]，索引 [{indexed}]"
             );
             write!(f, "{}", heading.take().unwrap_or_default())?;
-            writeln!(
-                f,
-                "  {}",
-                visible(&format!("{} {verb} {query} in {place}", analyzer.name))
-            )?;
-            writeln!(f, "      {}", visible(&terms))?;
+            writeln!(f, "  {}\n      {}", visible(&what), visible(&terms))?;
         }
     }
     Ok(())
@@ -172,95 +277,4 @@ fn column_edges(block: &Block, margin: usize) -> Vec<usize> {
 
 fn place(line: &mut String, column: usize, text: &str) {
     line.extend([&" ".repeat(column.saturating_sub(line.width())), text]);
-}
-
-fn figures(f: &mut Formatter<'_>, figures: &[(&str, Option<f64>)]) -> fmt::Result {
-    figures.iter().try_for_each(|(name, value)| {
-        value.map_or(Ok(()), |value| writeln!(f, "{name:<12}{value:.4}"))
-    })
-}
-
-impl Display for SegmentationScores {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let overlap = self.f1.is_none();
-        figures(
-            f,
-            &[
-                ("precision", self.precision),
-                ("recall", self.recall),
-                ("F1", self.f1),
-                ("coverage", overlap.then_some(self.coverage)),
-                ("OOV rate", self.oov_rate),
-                ("OOV recall", self.oov_recall),
-                ("IV recall", self.iv_recall),
-            ],
-        )?;
-        let [gold, predicted, sentences] =
-            [self.gold_words, self.predicted_words, self.sentences].map(grouped);
-        writeln!(
-            f,
-            "words       {gold} gold, {predicted} predicted\nsentences   {sentences}"
-        )?;
-        if overlap {
-            writeln!(
-                f,
-                "\nThe tokens overlap, so there is no F1. Coverage is the share of gold words emitted."
-            )?;
-        }
-        if self.errors.is_empty() {
-            return Ok(());
-        }
-        let rows = self.errors.iter().map(|error| {
-            let shown = |words| crate::words::shortened(words, 24);
-            let predicted = if overlap {
-                "(not emitted)"
-            } else {
-                &error.predicted
-            };
-            vec![
-                shown(&error.gold),
-                shown(predicted),
-                grouped(error.count),
-                error.line.to_string(),
-            ]
-        });
-        write!(
-            f,
-            "\nCommonest errors\n{}",
-            Table::new(2, &["gold", "predicted", "times", "first line"], rows)
-        )
-    }
-}
-
-impl Display for crate::ExtractionScores {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        figures(
-            f,
-            &[
-                ("precision", Some(self.precision)),
-                ("recall", Some(self.recall)),
-                ("F1", Some(self.f1)),
-            ],
-        )?;
-        writeln!(f, "pages       {}", grouped(self.pages))
-    }
-}
-
-impl Display for RetrievalScores {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        figures(
-            f,
-            &[
-                ("nDCG@10", Some(self.ndcg_at_10)),
-                ("MRR@10", Some(self.mrr_at_10)),
-                ("recall@100", Some(self.recall_at_100)),
-            ],
-        )?;
-        writeln!(
-            f,
-            "queries     {} ({} with no result)",
-            grouped(self.queries),
-            grouped(self.unanswered)
-        )
-    }
 }

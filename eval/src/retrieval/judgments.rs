@@ -1,188 +1,211 @@
-//! Reads relevance judgments: BEIR's `qrels` tables and TREC's.
+//! Which documents are relevant to each query, and how much.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
+use zici_pipeline::NamedQuery;
 
-use crate::error::{EvalError, Result, excerpt};
+use crate::error::{EvalError, Result};
+use crate::progress::Progress;
+use crate::query_log::one_line;
 
-const LAYOUT: &str = "write query-id, corpus-id and score, separated by tabs";
+/// With more than one in so many absent, the judgments are about something else.
+const ONE_ABSENT_IN: usize = 10;
 
-/// Which documents are relevant to each query, and how much.
+/// One row of a file of judgments.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Judgment {
+    pub query_id: String,
+    /// The query's text, which only a sheet gives.
+    pub query: Option<String>,
+    pub document: String,
+    /// 0 means judged not relevant.
+    pub grade: u32,
+}
+
+impl Judgment {
+    pub fn new(query_id: &str, document: &str, grade: i32) -> Self {
+        Self {
+            query_id: query_id.to_owned(),
+            query: None,
+            document: document.to_owned(),
+            grade: grade.try_into().unwrap_or(0),
+        }
+    }
+}
+
+/// One query's judgments.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Judged {
+    pub text: Option<String>,
+    pub grades: HashMap<String, u32>,
+}
+
+impl Judged {
+    /// The grades above 0, highest first.
+    pub fn ideal(&self) -> Vec<u32> {
+        let mut ideal: Vec<u32> = self
+            .grades
+            .values()
+            .copied()
+            .filter(|&grade| grade > 0)
+            .collect();
+        ideal.sort_unstable_by(|a, b| b.cmp(a));
+        ideal
+    }
+}
+
 #[derive(Clone, Debug)]
-pub struct Judgments {
-    /// Only grades above 0, and only queries that have one.
-    pub(super) grades: BTreeMap<String, HashMap<String, u32>>,
+pub(crate) struct Judgments {
+    /// By query id.
+    pub queries: BTreeMap<String, Judged>,
 }
 
 impl Judgments {
-    /// Takes `(query id, document id, grade)`. A grade of 0 or less means not relevant, and of two
-    /// for one pair the later wins.
-    pub fn new(judgments: impl IntoIterator<Item = (String, String, i32)>) -> Result<Self> {
-        let mut grades: BTreeMap<String, HashMap<String, u32>> = BTreeMap::new();
-        for (query, document, grade) in judgments {
-            let of_query = grades.entry(query).or_default();
-            match u32::try_from(grade) {
-                Ok(grade @ 1..) => of_query.insert(document, grade),
-                _ => of_query.remove(&document),
-            };
+    /// Gives each judgment its query among `known`. Of two grades for one pair, the later counts.
+    pub fn of(judgments: Vec<Judgment>, known: &[NamedQuery]) -> Self {
+        let mut names = QueryNames::default();
+        known
+            .iter()
+            .for_each(|query| names.add(&query.id, &query.text));
+        let mut queries: BTreeMap<String, Judged> = BTreeMap::new();
+        for judgment in judgments {
+            let id = names.resolve(&judgment);
+            let judged = queries.entry(id).or_insert_with_key(|id| Judged {
+                text: names.text_of.get(id).cloned(),
+                grades: HashMap::default(),
+            });
+            judged.grades.insert(judgment.document, judgment.grade);
         }
-        grades.retain(|_, relevant| !relevant.is_empty());
-        if grades.is_empty() {
-            return Err(EvalError::Input(
-                "no query has a relevant document; the judgments need a score above 0".into(),
-            ));
-        }
-        Ok(Self { grades })
+        Self { queries }
     }
 
-    /// Reads a judgments file, or a BEIR folder's `qrels/SPLIT.tsv`. With no `split` that is
-    /// `qrels/test.tsv` or else `qrels.tsv`.
-    pub fn read(path: impl AsRef<Path>, split: Option<&str>) -> Result<Self> {
-        let path = path.as_ref();
-        let file = if path.is_dir() {
-            find(path, split)?
-        } else {
-            path.to_owned()
-        };
-        let (name, text) = crate::lines::read(&file)?;
-        Self::new(parse(&name, &text)?)
+    /// The id and text of each judged query whose text is known.
+    pub fn texts(&self) -> Vec<(&str, &str)> {
+        let queries = self.queries.iter();
+        queries
+            .filter_map(|(id, judged)| Some((&**id, judged.text.as_deref()?)))
+            .collect()
     }
-}
 
-fn find(folder: &Path, split: Option<&str>) -> Result<PathBuf> {
-    let names = match split {
-        Some(split) => vec![format!("qrels/{split}.tsv")],
-        None => vec!["qrels/test.tsv".to_owned(), "qrels.tsv".to_owned()],
-    };
-    names
-        .iter()
-        .map(|name| folder.join(name))
-        .find(|file| file.is_file())
-        .ok_or_else(|| {
-            let files = folder
-                .join("qrels")
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten();
-            let mut splits: Vec<String> = files
-                .filter_map(|file| {
-                    Some(file.file_name().to_str()?.strip_suffix(".tsv")?.to_owned())
-                })
-                .collect();
-            splits.sort();
-            let remedy = if splits.is_empty() {
-                "a BEIR folder holds corpus.jsonl, queries.jsonl and qrels/test.tsv".to_owned()
-            } else {
-                format!("choose with --split: {}", splits.join(", "))
+    pub fn require_relevant(&self) -> Result<()> {
+        if self
+            .queries
+            .values()
+            .any(|judged| !judged.ideal().is_empty())
+        {
+            return Ok(());
+        }
+        let problem =
+            "no query has a relevant document; the judgments need a grade or score above 0";
+        Err(EvalError::Input(problem.into()))
+    }
+
+    /// A few judged queries or relevant documents that are not there count as missed. Many would
+    /// make every score wrong, and are an error.
+    pub fn check_presence(
+        &self,
+        is_present: impl Fn(&str) -> Result<bool>,
+        allow_missing: bool,
+        progress: &mut Progress,
+    ) -> Result<()> {
+        let queries = self
+            .queries
+            .iter()
+            .filter(|(_, judged)| !judged.ideal().is_empty());
+        let lost_queries = queries.clone().filter(|(_, judged)| judged.text.is_none());
+        let lost_queries: Vec<&String> = lost_queries.map(|(id, _)| id).collect();
+        let grades = self.queries.values().flat_map(|judged| &judged.grades);
+        let relevant: BTreeSet<&String> = grades
+            .filter(|(_, grade)| **grade > 0)
+            .map(|(id, _)| id)
+            .collect();
+        let mut lost_documents = Vec::new();
+        for &id in &relevant {
+            lost_documents.extend((!is_present(id)?).then_some(id));
+        }
+        for (lost, all, what) in [
+            (
+                lost_queries,
+                queries.count(),
+                "judged queries are not in the queries",
+            ),
+            (
+                lost_documents,
+                relevant.len(),
+                "relevant documents are not in the corpus",
+            ),
+        ] {
+            let Some(example) = lost.first() else {
+                continue;
             };
-            EvalError::Input(format!(
-                "{} has no {}; {remedy}",
-                folder.display(),
-                names.join(" or ")
-            ))
-        })
-}
-
-fn parse(file: &str, text: &str) -> Result<Vec<(String, String, i32)>> {
-    let mut judgments = Vec::new();
-    let mut header: Option<[usize; 3]> = None;
-    let mut is_first = true;
-    let lines = || crate::lines::numbered(text).filter(|(_, line)| !line.starts_with('#'));
-    // Whatever stands above a header that names its columns is a title.
-    let is_header = |fields: &[&str]| has_no_digits(fields) && named_columns(fields).is_some();
-    let title_rows = lines()
-        .take(10)
-        .position(|(_, line)| is_header(&fields(line)));
-    for (number, line) in lines().skip(title_rows.unwrap_or(0)) {
-        let fields = fields(line);
-        if fields.is_empty() {
-            continue;
-        }
-        let wrong = |problem: &str| {
-            EvalError::line(
-                file,
-                number,
-                format!("{problem} in {}; {LAYOUT}", excerpt(line)),
-            )
-        };
-        if std::mem::take(&mut is_first) && fields.len() >= 3 && has_no_digits(&fields) {
-            header = named_columns(&fields);
-            continue;
-        }
-        let columns = match (header, fields.len()) {
-            (Some(columns), count) if columns.iter().all(|&column| column < count) => columns,
-            (None, 3) => [0, 1, 2],
-            // TREC has an unused second column.
-            (None, 4) if matches!(fields[1], "0" | "Q0") || fields[1].parse::<f32>().is_ok() => {
-                [0, 2, 3]
+            let problem = format!("{} of {all} {what}, such as {example:?}", lost.len());
+            let same_ids = "the judgments must use the same ids";
+            if lost.len() == all {
+                let remedy = "so give the same paths, and the queries with --queries";
+                return Err(EvalError::Input(format!("{problem}; {same_ids}, {remedy}")));
+            } else if !allow_missing && lost.len() > (all / ONE_ABSENT_IN).max(1) {
+                let remedy = "or add --allow-missing to count them as missed";
+                return Err(EvalError::Input(format!("{problem}; {same_ids}, {remedy}")));
             }
-            _ => return Err(wrong("the wrong number of fields")),
-        };
-        let [query, document, grade] = columns.map(|column| fields[column]);
-        if query.is_empty() || document.is_empty() {
-            return Err(wrong("an empty id"));
+            progress.warn(format!("{problem}; they count as missed"));
         }
-        let grade = grade
-            .parse::<f64>()
-            .ok()
-            .filter(|grade| grade.fract() == 0.0);
-        let grade = grade.ok_or_else(|| wrong("the score is not a whole number"))?;
-        judgments.push((query.to_owned(), document.to_owned(), grade as i32));
+        Ok(())
     }
-    Ok(judgments)
 }
 
-/// Splits at tabs, which lets ids hold spaces; failing that at spaces, or as a spreadsheet saves.
-fn fields(line: &str) -> Vec<&str> {
-    let split = |separator| {
-        line.split(separator)
-            .map(|field: &str| field.trim().trim_matches('"'))
-            .collect::<Vec<_>>()
-    };
-    let by_spaces = line
-        .split_whitespace()
-        .map(|field| field.trim_matches('"'))
-        .collect::<Vec<_>>();
-    let spaces_fit = !by_spaces.iter().any(|field| field.ends_with([',', ';']));
-    let mut ways = [
-        split('\t'),
-        if spaces_fit { by_spaces } else { Vec::new() },
-        split(','),
-        split(';'),
-    ]
-    .into_iter();
-    let mut fields = ways
-        .find(|fields| fields.len() >= 3)
-        .unwrap_or_else(|| split('\t'));
-    while fields.last().is_some_and(|field| field.is_empty()) {
-        fields.pop();
+/// A log's ids are often line numbers, which change with the log. So a sheet's text decides which
+/// query a row is about, and its id only where the text cannot.
+#[derive(Default)]
+struct QueryNames {
+    text_of: HashMap<String, String>,
+    id_of: HashMap<String, String>,
+}
+
+impl QueryNames {
+    fn add(&mut self, id: &str, text: &str) {
+        self.text_of.insert(id.to_owned(), text.to_owned());
+        self.id_of
+            .entry(one_line(text))
+            .or_insert_with(|| id.to_owned());
     }
-    fields
+
+    fn resolve(&mut self, judgment: &Judgment) -> String {
+        let mut id = judgment.query_id.clone();
+        let known = self.text_of.get(&id).map(|text| one_line(text));
+        let Some(text) = judgment.query.as_deref().map(one_line) else {
+            // Some tools name a query by its text.
+            let by_text = self.id_of.get(&id).filter(|_| known.is_none());
+            return by_text.cloned().unwrap_or(id);
+        };
+        if known.as_ref() == Some(&text) {
+            return id;
+        }
+        if let Some(other) = self.id_of.get(&text) {
+            return other.clone();
+        }
+        if known.is_some_and(|known| is_saved_with_loss(&known, &text)) {
+            return id;
+        }
+        while self.text_of.contains_key(&id) {
+            id.push('+');
+        }
+        self.add(&id, &text);
+        id
+    }
 }
 
-fn has_no_digits(fields: &[&str]) -> bool {
-    !fields
-        .iter()
-        .any(|field| field.contains(|c: char| c.is_ascii_digit()))
-}
-
-/// The query, document and grade columns, if the header names all three.
-fn named_columns(header: &[&str]) -> Option<[usize; 3]> {
-    let column = |starts: &[&str]| {
-        header.iter().position(|name| {
-            starts
-                .iter()
-                .any(|start| name.to_lowercase().starts_with(start))
-        })
-    };
-    Some([
-        column(&["query", "qid", "topic"])?,
-        column(&["corpus", "doc", "pid", "passage"])?,
-        column(&["score", "rel", "label", "grade"])?,
-    ])
+/// Saved as GBK or Big5, a character that the encoding lacks becomes one or two question marks.
+fn is_saved_with_loss(original: &str, saved: &str) -> bool {
+    let mut characters = original.chars();
+    let mut kept = saved.chars().filter(|&c| c != '?');
+    let marks = saved.matches('?').count();
+    (1..=marks).contains(
+        &original
+            .chars()
+            .count()
+            .saturating_sub(kept.clone().count()),
+    ) && kept.all(|c| characters.any(|other| other == c))
 }
 
 #[cfg(test)]
@@ -190,37 +213,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_layout_gives_the_same_judgment() {
-        for text in [
-            "query-id\tcorpus-id\tscore\r\nq1\td1\t2\r\n\t\t\r\n",
-            "q1\td1\t2.0",
-            "q1 0 d1 2",
-            "Judged in 2024\n\nqid\tdocid\trel\nq1\td1\t2",
-            "q1\tQ0\td1\t2",
-            "Score,Corpus-ID,Query-ID\n2,\"d1\",q1\n,,",
-            "查询;文档;分数\nq1; d1; 2",
-        ] {
-            assert_eq!(
-                parse("qrels", text).unwrap(),
-                [("q1".into(), "d1".into(), 2)],
-                "{text}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_bad_row_is_named() {
-        for row in [
-            "q2\td2",
-            "q2\td2\thigh",
-            "q2\td2\t0.5",
-            "q2\t\t1",
-            "q2 Q0 d2 1 9.5 run",
-        ] {
-            let error = parse("qrels", &format!("q1\td1\t1\n{row}"))
-                .unwrap_err()
-                .to_string();
-            assert!(error.starts_with("qrels:2: "), "{error}");
-        }
+    fn a_sheets_text_says_which_query_of_a_changed_log_was_judged() {
+        let log = [("1", "狗"), ("2", "猫"), ("3", "😀鱼")]
+            .map(|(id, text)| NamedQuery::new(id, text, 1));
+        let rows = [("1", "猫"), ("2", "鸟"), ("3", "??鱼")].map(|(id, text)| Judgment {
+            query: Some(text.into()),
+            ..Judgment::new(id, "d", 1)
+        });
+        let judgments = Judgments::of(rows.into(), &log);
+        assert_eq!(
+            judgments.texts(),
+            [("2", "猫"), ("2+", "鸟"), ("3", "😀鱼")]
+        );
     }
 }

@@ -1,200 +1,172 @@
-//! How well are documents ranked? A test collection, searched and scored.
+//! How well are documents ranked? Judged queries, searched and scored.
 
+mod collection;
+mod constants;
 mod judgments;
-mod metrics;
+pub(crate) mod layout;
+mod measure;
+mod qrels;
 mod run;
+mod scores;
+mod sheet;
+mod tuning;
 
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
-use zici_corpora::{Corpus, Item, ReadOptions};
-use zici_index::Weights;
+use zici_index::{Index, Weights};
 
-pub use self::judgments::Judgments;
-pub use self::metrics::RetrievalScores;
+pub(crate) use self::collection::Ranked;
+pub use self::collection::TestCollection;
+pub(crate) use self::judgments::{Judged, Judgment, Judgments};
+pub use self::measure::Measure;
+pub(crate) use self::measure::discount;
+pub(crate) use self::qrels::{read_qrels, refuse_workbook};
 pub use self::run::Run;
-use crate::contender::Contender;
-use crate::document::{Document, compared_part, texts};
+pub use self::scores::{Convention, QueryScores, RetrievalScores, Scoring};
+pub(crate) use self::sheet::Sheet;
+pub use self::tuning::{Tuning, tune};
+use crate::contender::{Contender, check_names};
 use crate::error::{EvalError, Result};
+use crate::gate::Baseline;
 use crate::progress::Progress;
-use crate::scratch_index::{ScratchIndex, Text};
-use crate::transcript::Punctuation;
+use crate::searching;
+use crate::sources::{Qrels, Sources};
 
-/// Documents, queries and judgments, as in a BEIR folder. All are held in memory.
-#[derive(Clone, Debug)]
-pub struct TestCollection {
-    pub(crate) documents: Vec<Document>,
-    /// Id and text of the queries that have a relevant document.
-    queries: Vec<(String, String)>,
-    judgments: Judgments,
-    warnings: Vec<String>,
+/// Several ways to rank, to be scored on the same judgments.
+///
+/// ```
+/// use zici_eval::{Experiment, Measure, Progress, Qrels, Run, Sources};
+///
+/// let mut sources = Sources::default();
+/// sources.qrels.push(Qrels::Grades(vec![("q".into(), "right".into(), 1)]));
+/// let mut experiment = Experiment::default();
+/// let hits = [("wrong".into(), 2.0), ("right".into(), 1.0)];
+/// experiment.runs.push(Run::new("mine", [("q".into(), hits)]));
+/// let outcome = experiment.evaluate(sources, &mut Progress::default())?;
+/// assert_eq!(outcome.scores[0].mean(Measure::MRR), 0.5);
+/// # Ok::<(), zici_eval::EvalError>(())
+/// ```
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Experiment {
+    /// Each gets a temporary index of the corpus.
+    pub analyzers: Vec<Contender>,
+    /// Built indexes, which are searched with the defaults that they store.
+    pub indexes: Vec<PathBuf>,
+    /// The results of other systems.
+    pub runs: Vec<Run>,
+    /// Ranking constants to change, by name, for the analyzers and indexes.
+    pub constants: Vec<(String, f32)>,
+    /// What to measure.
+    pub scoring: Scoring,
+    /// Earlier scores, against which each system's get a gate.
+    pub baseline: Option<Baseline>,
 }
 
-impl TestCollection {
-    /// Takes queries as `(id, text)`. Judgments that name none of the queries, or none of the
-    /// documents, are refused.
-    pub fn new(
-        mut documents: Vec<Document>,
-        queries: impl IntoIterator<Item = (String, String)>,
-        judgments: Judgments,
-    ) -> Result<Self> {
-        // The index then breaks ties as trec_eval does.
-        documents.sort_by(|a, b| b.id.cmp(&a.id));
-        let grades = &judgments.grades;
-        let queries: HashMap<_, _> = queries
-            .into_iter()
-            .filter(|(id, _)| grades.contains_key(id))
-            .collect();
-        let ids: HashSet<&str> = documents.iter().map(|document| &*document.id).collect();
-        let relevant: HashSet<&str> = grades
-            .values()
-            .flat_map(|of_query| of_query.keys())
-            .map(String::as_str)
-            .collect();
-        let lost_queries: Vec<&str> = grades
-            .keys()
-            .map(String::as_str)
-            .filter(|id| !queries.contains_key(*id))
-            .collect();
-        let lost_documents: Vec<&str> = relevant.difference(&ids).copied().collect();
+/// What an [`Experiment`] found: for its analyzers, then its indexes, then its runs. It prints as a
+/// table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// Each system's scores.
+    pub scores: Vec<RetrievalScores>,
+    /// Each system's hits.
+    pub runs: Vec<Run>,
+}
 
-        let mut warnings = Vec::new();
-        for (lost, all, what, place) in [
-            (lost_queries, grades.len(), "judged queries", "the queries"),
-            (
-                lost_documents,
-                relevant.len(),
-                "relevant documents",
-                "the corpus",
-            ),
-        ] {
-            let Some(example) = lost.iter().min() else {
-                continue;
-            };
-            let problem = format!(
-                "{} of {all} {what} are not in {place}, such as {example:?}",
-                lost.len()
-            );
-            if lost.len() == all {
-                return Err(EvalError::Input(format!(
-                    "{problem}; the judgments must use the same ids"
-                )));
+impl Experiment {
+    /// Adds the TREC runs in some files. One alone goes by its tag, and several by their paths.
+    pub fn read_runs(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let is_alone = paths.len() + self.analyzers.len() + self.indexes.len() == 1;
+        for path in paths {
+            let run = Run::read(path)?;
+            self.runs.push(if is_alone {
+                run
+            } else {
+                run.named(path.display())
+            });
+        }
+        Ok(())
+    }
+
+    /// Scores each system, and tests it against the first. Only analyzers need a corpus, so
+    /// without them `sources` may name a file of judgments in its place.
+    pub fn evaluate(self, mut sources: Sources, progress: &mut Progress) -> Result<Evaluation> {
+        if self.scoring.cutoffs.contains(&0) {
+            return Err(EvalError::Input("a cut-off must be 1 or more".into()));
+        }
+        if !self.constants.is_empty() && self.analyzers.is_empty() && self.indexes.is_empty() {
+            return Err(EvalError::Input(
+                "ranking constants cannot change a finished run; leave them out".into(),
+            ));
+        }
+        let mut runs = Vec::new();
+        let judgments = if self.analyzers.is_empty() {
+            if sources.qrels.is_empty() && sources.paths.iter().all(|path| !path.is_dir()) {
+                sources
+                    .qrels
+                    .extend(sources.paths.drain(..).map(Qrels::File));
             }
-            warnings.push(format!("{problem}; they count as missed"));
+            sources.read_judgments()?
+        } else {
+            let collection = sources.read_collection(progress)?;
+            let weights = constants::with_changes(Weights::default(), &self.constants)?;
+            for contender in &self.analyzers {
+                runs.push(
+                    collection
+                        .rank(contender, self.scoring.depth(), weights, progress)?
+                        .run,
+                );
+            }
+            collection.judgments
+        };
+        for dir in &self.indexes {
+            runs.push(self.search_index(dir, &judgments, sources.allow_missing, progress)?);
         }
-        Ok(Self {
-            documents,
-            queries: queries.into_iter().collect(),
-            judgments,
-            warnings,
-        })
-    }
-
-    /// Reads `corpus.jsonl`, `queries.jsonl` (either may be compressed) and the judgments that
-    /// [`Judgments::read`] finds. A bad record is an error, since skipping it would change scores.
-    pub fn read(
-        folder: impl AsRef<Path>,
-        split: Option<&str>,
-        progress: &mut Progress,
-    ) -> Result<Self> {
-        let folder = folder.as_ref();
-        if !folder.is_dir() {
-            return Err(EvalError::Input(format!(
-                "{} is not a folder; give the BEIR folder that holds corpus.jsonl",
-                folder.display()
-            )));
+        for run in self.runs {
+            if judgments
+                .queries
+                .keys()
+                .all(|id| run.ranking(id).is_empty())
+            {
+                progress.warn(format!(
+                    "the run {} has no result for any judged query; check that both use the same query ids",
+                    run.name
+                ));
+            }
+            runs.push(run);
         }
-        let judgments = Judgments::read(folder, split)?;
-        let mut warnings = Vec::new();
-        let queries = records(&find(folder, "queries"), &mut warnings, progress)?;
-        let documents = records(&find(folder, "corpus"), &mut warnings, progress)?;
-        let mut collection = Self::new(
-            documents,
-            queries
-                .into_iter()
-                .map(|query| (query.id.into(), query.text.into())),
-            judgments,
-        )?;
-        collection.warnings.extend(warnings);
-        Ok(collection)
+        check_names(runs.iter().map(|run| &*run.name))?;
+        // A gate names the queries that fell, whether or not all are to be shown.
+        let mut scoring = self.scoring.clone();
+        scoring.per_query |= self.baseline.is_some();
+        let mut scores = progress.map("scoring", &runs, |run| {
+            let mut scores = RetrievalScores::new(&run.name, run, &judgments, &scoring);
+            scores.gate = self
+                .baseline
+                .as_ref()
+                .map(|baseline| baseline.check(&scores))
+                .transpose()?;
+            scores.per_query.take_if(|_| !self.scoring.per_query);
+            Ok(scores)
+        })?;
+        RetrievalScores::test_all(&mut scores);
+        Ok(Evaluation { scores, runs })
     }
 
-    /// What is amiss with the collection without stopping an evaluation.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    /// The judgments, which score a [`Run`].
-    pub fn judgments(&self) -> &Judgments {
-        &self.judgments
-    }
-
-    /// Indexes the documents and keeps the top 100 for each query, read as plain words.
-    pub fn run(
+    fn search_index(
         &self,
-        contender: &Contender,
-        weights: Weights,
+        dir: &Path,
+        judgments: &Judgments,
+        allow_missing: bool,
         progress: &mut Progress,
     ) -> Result<Run> {
-        // The index analyzes a query word by word.
-        let words = self
-            .queries
-            .iter()
-            .flat_map(|(_, text)| text.split_whitespace());
-        let texts = texts(&self.documents).chain(words);
-        let analyzer = contender
-            .prepare(texts, Punctuation::Drop, progress)?
-            .analyzer;
-        let index = ScratchIndex::build(
-            contender.name(),
-            &analyzer,
-            &self.documents,
-            Text::Omitted,
-            progress,
-        )?;
-        let task = format!("{}: ranking", contender.name());
-        let hits = progress.map(&task, &self.queries, |(_, text)| {
-            index.rank(text, metrics::DEPTH, weights)
-        })?;
-        let mut run = Run::default();
-        for ((query, _), hits) in self.queries.iter().zip(hits) {
-            for (place, score) in hits {
-                run.insert(query, &self.documents[place].id, score.into());
-            }
-        }
-        Ok(run)
+        let index = Index::open(dir)?;
+        judgments.check_presence(|id| Ok(index.contains(id)?), allow_missing, progress)?;
+        let weights = constants::with_changes(searching::weights(&index), &self.constants)?;
+        let depth = self.scoring.depth();
+        collection::search_all(&dir.display().to_string(), judgments, progress, |query| {
+            Ok(searching::rank(&index, query, depth, weights)?.collect())
+        })
     }
-}
-
-/// The plain name is the fallback, so that it is the one reported missing.
-fn find(folder: &Path, stem: &str) -> PathBuf {
-    let files =
-        ["", ".gz", ".zst"].map(|compression| folder.join(format!("{stem}.jsonl{compression}")));
-    files
-        .iter()
-        .find(|file| file.exists())
-        .unwrap_or(&files[0])
-        .clone()
-}
-
-fn records(
-    file: &PathBuf,
-    warnings: &mut Vec<String>,
-    progress: &mut Progress,
-) -> Result<Vec<Document>> {
-    let mut documents = Vec::new();
-    let mut first_skip = None;
-    for batch in Corpus::open(std::slice::from_ref(file), &ReadOptions::default())? {
-        progress.step("reading", documents.len(), 0)?;
-        batch.read(&mut |item| match item {
-            Item::Document(document) => documents.push(compared_part(document)),
-            Item::Skipped(skip) => _ = first_skip.get_or_insert_with(|| skip.to_string()),
-            Item::Columns(_) => {}
-            Item::Warning(warning) => warnings.push(warning.to_string()),
-        });
-        if let Some(skip) = first_skip {
-            return Err(EvalError::Input(skip));
-        }
-    }
-    Ok(documents)
 }

@@ -9,63 +9,82 @@ use foldhash::HashMap;
 use crate::error::{EvalError, Result, excerpt};
 
 /// The scored documents that a system returned for each query.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Run {
-    scores: BTreeMap<String, HashMap<String, f64>>,
+    /// The system's name, which a TREC file gives as its tag.
+    pub name: String,
+    /// In trec_eval's order: by score, ties by id, both descending.
+    rankings: BTreeMap<String, Vec<(String, f64)>>,
 }
 
 impl Run {
+    /// Takes each query's id with the ids and scores of its hits, in any order.
+    pub fn new<H: IntoIterator<Item = (String, f64)>>(
+        name: &str,
+        queries: impl IntoIterator<Item = (String, H)>,
+    ) -> Self {
+        let ranked = |(query, hits): (String, H)| {
+            // Adding zero turns -0.0 into 0.0, so that the two tie.
+            let mut hits: Vec<_> = hits
+                .into_iter()
+                .map(|(id, score)| (id, score + 0.0))
+                .collect();
+            hits.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| b.0.cmp(&a.0)));
+            (query, hits)
+        };
+        Self {
+            name: name.to_owned(),
+            rankings: queries.into_iter().map(ranked).collect(),
+        }
+    }
+
     /// Reads TREC lines, `query Q0 document rank score tag`. As in trec_eval, the rank is ignored.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let (file, text) = crate::lines::read(path.as_ref())?;
-        let mut run = Self::default();
+        let mut queries: HashMap<String, HashMap<String, f64>> = HashMap::default();
+        let mut name = &*file;
         for (number, line) in
             crate::lines::numbered(&text).filter(|(_, line)| !line.starts_with('#'))
         {
+            let wrong = |problem: String| Err(EvalError::line(&file, number, problem));
             let fields: Vec<&str> = line.split_whitespace().collect();
-            let [query, _, document, _, score, _] = fields[..] else {
-                let problem = format!(
-                    "{} has {} fields; write `query Q0 document rank score tag`",
-                    excerpt(line),
-                    fields.len()
-                );
-                return Err(EvalError::line(&file, number, problem));
-            };
-            let Some(score) = score.parse::<f64>().ok().filter(|score| !score.is_nan()) else {
-                return Err(EvalError::line(
-                    &file,
-                    number,
-                    format!(
-                        "the score {} is not a number; it is the fifth field",
-                        excerpt(score)
-                    ),
+            let [query, _, document, _, score, tag] = fields[..] else {
+                let (line, count) = (excerpt(line), fields.len());
+                return wrong(format!(
+                    "{line} has {count} fields; write `query Q0 document rank score tag`"
                 ));
             };
-            if run.insert(query, document, score).is_some() {
-                let problem =
-                    format!("document {document:?} is listed twice for query {query:?}; keep one");
-                return Err(EvalError::line(&file, number, problem));
+            let Some(score) = score.parse::<f64>().ok().filter(|score| !score.is_nan()) else {
+                return wrong(format!(
+                    "the score {} is not a number; it is the fifth field",
+                    excerpt(score)
+                ));
+            };
+            let hits = queries.entry(query.to_owned()).or_default();
+            if hits.insert(document.to_owned(), score).is_some() {
+                return wrong(format!(
+                    "document {document:?} is listed twice for query {query:?}; keep one"
+                ));
             }
+            name = tag;
         }
-        Ok(run)
+        Ok(Self::new(name, queries))
     }
 
-    /// Records a result, and returns the score that it replaces, if any.
-    pub fn insert(&mut self, query: &str, document: &str, score: f64) -> Option<f64> {
-        // Adding zero turns -0.0 into 0.0, so that the two tie.
-        self.scores
-            .entry(query.to_owned())
-            .or_default()
-            .insert(document.to_owned(), score + 0.0)
+    /// Changes the name.
+    #[must_use]
+    pub fn named(mut self, name: impl ToString) -> Self {
+        self.name = name.to_string();
+        self
     }
 
     /// The run as a TREC file, which cannot hold an id with whitespace.
     pub fn to_trec(&self) -> Result<String> {
-        let mut trec = String::new();
-        for query in self.scores.keys() {
-            for (rank, (document, score)) in (1..).zip(self.ranking(query)) {
+        let (mut trec, tag) = (String::new(), self.name.replace(char::is_whitespace, "_"));
+        for (query, hits) in &self.rankings {
+            for (rank, (document, score)) in (1..).zip(hits) {
                 if let Some(id) = [query, document]
-                    .into_iter()
+                    .iter()
                     .find(|id| id.contains(char::is_whitespace))
                 {
                     return Err(EvalError::Input(format!(
@@ -73,19 +92,13 @@ impl Run {
                     )));
                 }
                 // Writing to a string cannot fail.
-                let _ = writeln!(trec, "{query} Q0 {document} {rank} {score} zici");
+                let _ = writeln!(trec, "{query} Q0 {document} {rank} {score} {tag}");
             }
         }
         Ok(trec)
     }
 
-    /// In trec_eval's order: by score, ties by id, both descending.
-    pub(super) fn ranking(&self, query: &str) -> Vec<(&str, f64)> {
-        let scored = self.scores.get(query).into_iter().flatten();
-        let mut ranking: Vec<_> = scored
-            .map(|(document, &score)| (document.as_str(), score))
-            .collect();
-        ranking.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(a.0)));
-        ranking
+    pub(crate) fn ranking(&self, query: &str) -> &[(String, f64)] {
+        self.rankings.get(query).map_or(&[], Vec::as_slice)
     }
 }

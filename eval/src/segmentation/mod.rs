@@ -1,5 +1,6 @@
 //! How well are words cut? Word spans scored against a gold standard, as in the SIGHAN bakeoff.
 
+mod errors;
 mod gold;
 mod scores;
 mod train;
@@ -8,8 +9,10 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
+pub(crate) use self::errors::ERRORS_LISTED;
+pub use self::errors::{ErrorKind, SegmentationError};
 pub use self::gold::SegmentedText;
-pub use self::scores::{SegmentationError, SegmentationScores};
+pub use self::scores::SegmentationScores;
 pub use self::train::{TrainingReport, train};
 use crate::contender::Contender;
 use crate::document::Document;

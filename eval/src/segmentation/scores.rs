@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
 use serde::Serialize;
 
 use super::Gold;
+use super::errors::{self, ErrorKind, SegmentationError};
+use crate::figures::Figures;
+use crate::gate::Gate;
 use crate::significance::Share;
-use crate::words::{Words, differences, spaced};
-
-const ERRORS_LISTED: usize = 20;
+use crate::words::{Words, differences};
 
 /// A word is right if it starts and ends where a gold word does.
 ///
@@ -40,22 +40,15 @@ pub struct SegmentationScores {
     pub predicted_words: usize,
     /// The commonest errors, most frequent first.
     pub errors: Vec<SegmentationError>,
+    /// How many errors there are of each kind.
+    pub error_kinds: Figures<ErrorKind, usize>,
+    /// How the scores stand against a baseline, if the caller has checked one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Gate>,
+    #[serde(skip)]
+    pub(super) every_error: Vec<SegmentationError>,
     #[serde(skip)]
     pub(crate) f1_by_sentence: Vec<Share>,
-}
-
-/// A stretch of text that was cut wrongly.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct SegmentationError {
-    /// The gold words, separated by spaces.
-    pub gold: String,
-    /// The predicted words; empty when overlapping tokens do not include the gold word.
-    pub predicted: String,
-    /// How often it happened.
-    pub count: usize,
-    /// The line of the gold file where it happened first.
-    pub line: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -79,15 +72,9 @@ impl SegmentationScores {
     pub(super) fn new(gold: &Gold, predicted: &[Words]) -> Self {
         let overlap = predicted.iter().any(|words| words.overlap);
         let [mut all, mut known, mut unknown] = [Tally::default(); 3];
-        let mut errors: HashMap<(String, String), (usize, usize)> = HashMap::default();
+        let mut every_error = Vec::new();
         let mut f1_by_sentence = Vec::with_capacity(predicted.len());
         for (sentence, Words { spans, .. }) in gold.text.sentences.iter().zip(predicted) {
-            let mut note_error = |gold, predicted| {
-                errors
-                    .entry((gold, predicted))
-                    .or_insert((0, sentence.line))
-                    .0 += 1
-            };
             let right_before = all.right;
             for span in &sentence.words {
                 let word = &sentence.text[span.clone()];
@@ -106,12 +93,16 @@ impl SegmentationScores {
                     .add(is_right);
                 }
                 if overlap && !is_right {
-                    note_error(word.to_owned(), String::new());
+                    every_error.push(SegmentationError::new(
+                        sentence,
+                        std::slice::from_ref(span),
+                        &[],
+                    ));
                 }
             }
             if !overlap {
                 for (right, wrong) in differences(&sentence.words, spans) {
-                    note_error(spaced(&sentence.text, right), spaced(&sentence.text, wrong));
+                    every_error.push(SegmentationError::new(sentence, right, wrong));
                 }
                 f1_by_sentence.push(Share {
                     numerator: 2.0 * (all.right - right_before) as f64,
@@ -119,20 +110,16 @@ impl SegmentationScores {
                 });
             }
         }
-        let mut errors: Vec<_> = errors
-            .into_iter()
-            .map(|((gold, predicted), (count, line))| SegmentationError {
-                gold,
-                predicted,
-                count,
-                line,
-            })
-            .collect();
-        errors.sort_by(|a, b| {
-            (b.count, a.line, &a.gold, &a.predicted).cmp(&(a.count, b.line, &b.gold, &b.predicted))
-        });
-        errors.truncate(ERRORS_LISTED);
-
+        let kinds = match overlap {
+            true => &[ErrorKind::Missing][..],
+            false => &[ErrorKind::Split, ErrorKind::Merged, ErrorKind::Crossing],
+        };
+        let count = |kind| {
+            every_error
+                .iter()
+                .filter(|error| error.kind == kind)
+                .count()
+        };
         let predicted_words = predicted.iter().map(|words| words.spans.len()).sum();
         let coverage = all.share().unwrap_or(0.0);
         Self {
@@ -154,7 +141,10 @@ impl SegmentationScores {
             sentences: predicted.len(),
             gold_words: all.all,
             predicted_words,
-            errors,
+            errors: errors::commonest(&every_error),
+            error_kinds: kinds.iter().map(|&kind| (kind, count(kind))).collect(),
+            gate: None,
+            every_error,
             f1_by_sentence,
         }
     }

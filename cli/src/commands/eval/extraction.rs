@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use zici_corpora::HtmlMode;
 
+use crate::judged::{self, GateArgs};
 use crate::outcome::Outcome;
 use crate::reporting;
 
@@ -21,6 +22,8 @@ pub struct Args {
     /// Print the scores as a JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    gate: GateArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -29,5 +32,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     } else {
         HtmlMode::MainText
     };
-    reporting::print(&zici_eval::score_extraction(&args.gold, mode)?, args.json)
+    let baseline = args.gate.read()?;
+    let mut scores = zici_eval::score_extraction(&args.gold, mode)?;
+    scores.gate = baseline
+        .map(|baseline| baseline.check(&scores))
+        .transpose()?;
+    judged::conclude(reporting::print(&scores, args.json), &scores.gate)
 }

@@ -21,7 +21,7 @@ enum Task {
     /// Score word segmentation against a gold standard
     Segmentation(segmentation::Args),
     /// Score ranking against relevance judgments
-    Retrieval(retrieval::Args),
+    Retrieval(Box<retrieval::Args>),
     /// Score the main text taken from web pages against a gold standard
     Extraction(extraction::Args),
 }
@@ -29,7 +29,7 @@ enum Task {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.task {
         Task::Segmentation(args) => segmentation::run(args),
-        Task::Retrieval(args) => retrieval::run(args),
+        Task::Retrieval(args) => retrieval::run(*args),
         Task::Extraction(args) => extraction::run(args),
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use zici_eval::{Gold, SegmentedText};
 
 use crate::contenders::ContenderArgs;
+use crate::judged::{self, GateArgs};
 use crate::outcome::Outcome;
 use crate::reporting;
 
@@ -25,9 +26,14 @@ pub struct Args {
     /// The known words, one a line, for recall in and out of vocabulary
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
+    /// Write every error with its line and kind, as CSV
+    #[arg(long, value_name = "FILE")]
+    errors: Option<PathBuf>,
     /// Print the scores as a JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    gate: GateArgs,
     #[command(flatten)]
     contender: ContenderArgs,
 }
@@ -37,12 +43,26 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if let Some(words) = &args.words {
         gold = gold.read_vocabulary(words)?;
     }
-    let scores = match &args.predicted {
+    let baseline = args.gate.read()?;
+    if let Some(path) = &args.errors {
+        let files = args.contender.files();
+        let others = [&args.predicted, &args.words, &args.gate.baseline]
+            .into_iter()
+            .flatten();
+        reporting::check_destination(path, files.iter().chain(others).chain([&args.gold]))?;
+    }
+    let mut scores = match &args.predicted {
         Some(predicted) => gold.score_predicted(&SegmentedText::read(predicted)?)?,
-        None => gold.score(
-            &args.contender.load_one("jieba")?,
-            &mut reporting::progress(),
-        )?,
+        None => {
+            let contender = args.contender.load_one("jieba")?;
+            reporting::with_progress(|progress| gold.score(&contender, progress))?
+        }
     };
-    reporting::print(&scores, args.json)
+    scores.gate = baseline
+        .map(|baseline| baseline.check(&scores))
+        .transpose()?;
+    if let Some(path) = &args.errors {
+        reporting::save_with(path, |out| scores.write_errors(path, out))?;
+    }
+    judged::conclude(reporting::print(&scores, args.json), &scores.gate)
 }
