@@ -46,7 +46,7 @@ def count(value: SupportsIndex, name: str, least: int = 0) -> int:
     return number
 
 
-def as_text(value: object) -> str:
+def field_text(value: object) -> str:
     """A field's value as JSON would have it. pandas makes floats of whole numbers beside a gap."""
     if type(value).__name__ in ("bool", "bool_"):
         return str(value).lower()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from . import _native
-from ._arguments import as_text, document_id
+from ._arguments import document_id, field_text
 
 ROLES = ("id", "title", "url", "text")
 # A dict may hold itself.
@@ -83,7 +83,7 @@ def _sort_keys(
 def _flattened(name: str, value: object, *, is_listed: bool, depth: int) -> Iterator[Value]:
     value = _or_empty(value)
     if isinstance(value, str) or not isinstance(value, Iterable):
-        yield name, as_text(value), is_listed
+        yield name, field_text(value), is_listed
     elif depth == MAX_DEPTH:
         raise ValueError(f"{name.partition('.')[0]!r} is nested over {MAX_DEPTH} deep")
     elif isinstance(value, bytes | bytearray):

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 
 from . import _native
 from ._analyzer import WordList, word_list
-from ._arguments import as_text, count
+from ._arguments import count, field_text
 
 _TAKES = dict(_native.Index.parameters())
 _COUNTS = ("k", "offset", "facet_limit")
@@ -102,4 +102,4 @@ def _equalities(wanted: Mapping[str, Any]) -> Iterator[str]:
         if not (values := _each(values)):
             raise ValueError(f"the filter on {field!r} has no value; leave it out to keep all hits")
         # The space keeps a value that starts with = out of the sign.
-        yield from (f"{field}= {'' if value is None else as_text(value)}" for value in values)
+        yield from (f"{field}= {'' if value is None else field_text(value)}" for value in values)
