@@ -22,9 +22,10 @@ fn joined_end(text: &str, Range { start, end }: Range<usize>) -> usize {
     let (piece, rest) = (&text[start..end], &text[end..]);
     if rest.starts_with(',') && piece.starts_with(|c: char| c.is_ascii_digit()) {
         // In a list such as 1,20,300 no comma separates thousands.
-        let is_in_list = matches!(text.as_bytes()[..start], [.., b'0'..=b'9', b',']);
-        let grouped = number::grouped_len(&text[start..]).filter(|_| !is_in_list);
-        return grouped.map_or(end, |len| {
+        if matches!(text.as_bytes()[..start], [.., b'0'..=b'9', b',']) {
+            return end;
+        }
+        return number::grouped_len(&text[start..]).map_or(end, |len| {
             start + len + usize::from(text[start + len..].starts_with('%'))
         });
     }

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use syllables::{Step, Style, steps};
 use zici_analyzers::pinyin::Syllable;
-use zici_analyzers::{Folds, is_cjk};
+use zici_analyzers::{Folds, is_cjk, word_frequency};
 
 /// A long sentence. A longer run of letters is not pinyin.
 const MAX_LETTERS: usize = 128;
@@ -117,6 +117,10 @@ impl<'a> Pinyin<'a> {
                 other.worth *= worth;
                 others.push(other);
             }
+        }
+        if is_latin && style != Style::Full {
+            // Almost any letters are the initials of something, so `css` takes only real words.
+            others.retain(|other| word_frequency(&self.vocabulary.fold(&other.text)).is_some());
         }
         if !others.is_empty() {
             if is_latin {
