@@ -1,10 +1,13 @@
-//! Any analyzer as a tokenizer for the tantivy search library.
+//! Any analyzer as a tokenizer for the tantivy search library, and queries that suit it.
 
 use std::sync::Arc;
 
-use tantivy_tokenizer_api::{Token, TokenStream, Tokenizer};
+use tantivy::Term;
+use tantivy::query::{BooleanQuery, EmptyQuery, PhraseQuery, Query, TermQuery};
+use tantivy::schema::{Field, IndexRecordOption};
+use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 
-use crate::Analyzer;
+use crate::{Analyzer, plan_phrase};
 
 /// Makes an [`Analyzer`] a tantivy tokenizer, to register with `index.tokenizers().register(…)`.
 ///
@@ -12,7 +15,7 @@ use crate::Analyzer;
 /// `kx4800`) is given the offsets of the word that it is in.
 ///
 /// ```
-/// use tantivy_tokenizer_api::{TokenStream, Tokenizer};
+/// use tantivy::tokenizer::{TokenStream, Tokenizer};
 ///
 /// let mut tokenizer = zici_analyzers::TantivyTokenizer::new(zici_analyzers::analyzer("jieba")?);
 /// let mut terms = Vec::new();
@@ -35,6 +38,39 @@ impl TantivyTokenizer {
             tokens: Vec::new(),
         }
     }
+
+    /// Ranks the documents that have any term of `text` in one of `fields`. Nothing in it is syntax.
+    ///
+    /// tantivy's `QueryParser` makes a phrase of whatever lies between spaces, so with it a Chinese
+    /// question finds only the documents that quote it.
+    pub fn query(&self, fields: &[Field], text: &str) -> Box<dyn Query> {
+        let mut clauses = Vec::new();
+        self.analyzer.analyze(text, &mut |token| {
+            let terms = fields.iter().map(|&field| Term::from_field_text(field, token.term));
+            clauses.extend(terms.map(term_query));
+        });
+        Box::new(BooleanQuery::union(clauses))
+    }
+
+    /// Finds the tokens of `text` in a row. `field` must be indexed with positions.
+    pub fn phrase(&self, field: Field, text: &str) -> Box<dyn Query> {
+        let mut terms = Vec::new();
+        plan_phrase(&*self.analyzer, text, &mut |planned| {
+            if !planned.is_implied {
+                let term = Term::from_field_text(field, planned.token.term);
+                terms.push((planned.token.position as usize, term));
+            }
+        });
+        match terms.len() {
+            0 => Box::new(EmptyQuery),
+            1 => term_query(terms.remove(0).1),
+            _ => Box::new(PhraseQuery::new_with_offset(terms)),
+        }
+    }
+}
+
+fn term_query(term: Term) -> Box<dyn Query> {
+    Box::new(TermQuery::new(term, IndexRecordOption::WithFreqs))
 }
 
 impl Tokenizer for TantivyTokenizer {

@@ -1,8 +1,8 @@
 //! zici's analyzers inside a real tantivy index. Run with `--features tantivy`.
 
-use tantivy::collector::DocSetCollector;
-use tantivy::query::QueryParser;
-use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+use tantivy::collector::{DocSetCollector, TopDocs};
+use tantivy::query::{Query, QueryParser};
+use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::snippet::SnippetGenerator;
 use tantivy::{Index, doc};
 use zici_analyzers::{TantivyTokenizer, analyzer};
@@ -13,8 +13,7 @@ const TEXTS: [&str; 3] = [
     "内存型号KX4800B",
 ];
 
-/// The snippet of each text that matches, in order.
-fn search(name: &str, query: &str, snippet_bytes: usize) -> Vec<String> {
+fn index(name: &str, texts: &[&str]) -> (Index, Field) {
     let indexing = TextFieldIndexing::default()
         .set_tokenizer("zici")
         .set_index_option(IndexRecordOption::WithFreqsAndPositions);
@@ -28,11 +27,23 @@ fn search(name: &str, query: &str, snippet_bytes: usize) -> Vec<String> {
         .tokenizers()
         .register("zici", TantivyTokenizer::new(analyzer(name).unwrap()));
     let mut writer = index.writer_with_num_threads(1, 15_000_000).unwrap();
-    for text in TEXTS {
+    for &text in texts {
         writer.add_document(doc!(field => text)).unwrap();
     }
     writer.commit().unwrap();
+    (index, field)
+}
 
+/// The numbers of the texts that match, best first.
+fn ranked(index: &Index, query: &dyn Query) -> Vec<u32> {
+    let searcher = index.reader().unwrap().searcher();
+    let hits = searcher.search(query, &TopDocs::with_limit(10).order_by_score()).unwrap();
+    hits.iter().map(|(_, hit)| hit.doc_id).collect()
+}
+
+/// The snippet of each text that matches, in order.
+fn search(name: &str, query: &str, snippet_bytes: usize) -> Vec<String> {
+    let (index, field) = index(name, &TEXTS);
     let searcher = index.reader().unwrap().searcher();
     let query = QueryParser::for_index(&index, vec![field])
         .parse_query(query)
@@ -88,4 +99,30 @@ fn a_part_of_a_word_marks_the_word_wherever_the_snippet_is_cut() {
             );
         }
     }
+}
+
+#[test]
+fn a_question_ranks_documents_that_do_not_quote_it() {
+    for name in ["hybrid", "jieba"] {
+        let (index, field) = index(name, &["周末下雨", "市立圖書館週末開放", "内存"]);
+        let tokenizer = TantivyTokenizer::new(analyzer(name).unwrap());
+        let find = |text| ranked(&index, &*tokenizer.query(&[field], text));
+        assert_eq!(find("图书馆周末开放吗"), [1, 0], "{name}");
+        assert_eq!(find("title:(-内存 AND"), [2], "{name}");
+        assert!(find("，").is_empty());
+    }
+}
+
+#[test]
+fn a_built_phrase_finds_what_a_scan_does() {
+    let texts = ["北京，京城", "北，京城", "老北京城里", "北京，城", "在T恤上"];
+    let (index, field) = index("hybrid", &texts);
+    let tokenizer = TantivyTokenizer::new(analyzer("hybrid").unwrap());
+    for phrase in ["北京城", "北京", "城", "京城里", "T恤", "南"] {
+        let mut found = ranked(&index, &*tokenizer.phrase(field, phrase));
+        found.sort_unstable();
+        let scanned = (0..).zip(texts).filter(|(_, text)| text.contains(phrase));
+        assert_eq!(found, Vec::from_iter(scanned.map(|(number, _)| number)), "{phrase}");
+    }
+    assert!(ranked(&index, &*tokenizer.phrase(field, "，")).is_empty());
 }
