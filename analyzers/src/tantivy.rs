@@ -46,7 +46,9 @@ impl TantivyTokenizer {
     pub fn query(&self, fields: &[Field], text: &str) -> Box<dyn Query> {
         let mut clauses = Vec::new();
         self.analyzer.analyze(text, &mut |token| {
-            let terms = fields.iter().map(|&field| Term::from_field_text(field, token.term));
+            let terms = fields
+                .iter()
+                .map(|&field| Term::from_field_text(field, token.term));
             clauses.extend(terms.map(term_query));
         });
         Box::new(BooleanQuery::union(clauses))

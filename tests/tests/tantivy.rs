@@ -37,7 +37,9 @@ fn index(name: &str, texts: &[&str]) -> (Index, Field) {
 /// The numbers of the texts that match, best first.
 fn ranked(index: &Index, query: &dyn Query) -> Vec<u32> {
     let searcher = index.reader().unwrap().searcher();
-    let hits = searcher.search(query, &TopDocs::with_limit(10).order_by_score()).unwrap();
+    let hits = searcher
+        .search(query, &TopDocs::with_limit(10).order_by_score())
+        .unwrap();
     hits.iter().map(|(_, hit)| hit.doc_id).collect()
 }
 
@@ -115,14 +117,24 @@ fn a_question_ranks_documents_that_do_not_quote_it() {
 
 #[test]
 fn a_built_phrase_finds_what_a_scan_does() {
-    let texts = ["北京，京城", "北，京城", "老北京城里", "北京，城", "在T恤上"];
+    let texts = [
+        "北京，京城",
+        "北，京城",
+        "老北京城里",
+        "北京，城",
+        "在T恤上",
+    ];
     let (index, field) = index("hybrid", &texts);
     let tokenizer = TantivyTokenizer::new(analyzer("hybrid").unwrap());
     for phrase in ["北京城", "北京", "城", "京城里", "T恤", "南"] {
         let mut found = ranked(&index, &*tokenizer.phrase(field, phrase));
         found.sort_unstable();
         let scanned = (0..).zip(texts).filter(|(_, text)| text.contains(phrase));
-        assert_eq!(found, Vec::from_iter(scanned.map(|(number, _)| number)), "{phrase}");
+        assert_eq!(
+            found,
+            Vec::from_iter(scanned.map(|(number, _)| number)),
+            "{phrase}"
+        );
     }
     assert!(ranked(&index, &*tokenizer.phrase(field, "，")).is_empty());
 }

@@ -19,6 +19,7 @@ mod report;
 mod sample;
 mod suggestions;
 mod truth;
+mod usage;
 
 use zici_analyzers::{Analyzer, Tokenizer};
 use zici_pipeline::NamedQuery;
@@ -40,6 +41,7 @@ pub use self::report::{AnalyzerReport, Inputs, Quality, QuerySummary, Report, Si
 pub use self::sample::{Sample, SampleSummary};
 pub use self::suggestions::SuggestedWord;
 use self::truth::Truth;
+pub use self::usage::Usage;
 use crate::contender::{Contender, check_names, tokenizer_of};
 use crate::document::{Document, texts};
 use crate::error::{EvalError, Result};
@@ -187,9 +189,16 @@ pub fn compare(
         agreement: agreement::measure(&ready, &documents, progress)?,
         suggested_words,
         alignments: given_text.into_iter().chain(alignments).collect(),
+        usage: Vec::new(),
         language: options.language,
     };
     report.verdict = Advice::new(&report, has_only_gold && log.is_none());
+    let recommended = report.verdict.recommended.as_deref();
+    let winner = analyzers
+        .iter()
+        .find(|(name, _)| Some(*name) == recommended);
+    let config = winner.and_then(|(_, analyzer)| analyzer.config());
+    report.usage = config.map(Usage::of).unwrap_or_default();
     Ok(report)
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     Advice, Agreement, Alignment, Cost, Findability, JudgedSet, LogSummary, NoHit, Overlap,
-    SampleSummary, SuggestedWord,
+    SampleSummary, SuggestedWord, Usage,
 };
 use crate::language::Language;
 use crate::retrieval::RetrievalScores;
@@ -37,6 +37,8 @@ pub struct Report {
     pub suggested_words: Vec<SuggestedWord>,
     /// Every analyzer's tokens for a few clauses of the corpus.
     pub alignments: Vec<Alignment>,
+    /// How to use the recommended analyzer in each engine. Empty if there is none, or it is not zici's.
+    pub usage: Vec<Usage>,
     #[serde(skip)]
     pub(crate) language: Language,
 }

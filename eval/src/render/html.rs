@@ -58,6 +58,7 @@ impl Report {
                 (query_cards::examples(self))
                 @for pair in &self.agreement { (section(&sections::agreement(pair, ROWS_SHOWN, language))) }
                 @if let Some(words) = sections::suggestions(self, ROWS_SHOWN) { (section(&words)) }
+                @if let Some(usage) = sections::usage(self) { (section(&usage)) }
             },
         )
     }

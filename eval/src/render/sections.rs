@@ -356,3 +356,22 @@ pub(super) fn suggestions(report: &Report, most_rows: usize) -> Option<Section> 
         table: Table::new(2, &language.pick(["string", "cut as", "times"], ["字串", "切分结果", "次数"]), rows),
     })
 }
+
+pub(super) fn usage(report: &Report) -> Option<Section> {
+    let (name, language) = (report.verdict.recommended.as_ref()?, report.language);
+    let rows = (report.usage.iter()).map(|usage| vec![usage.engine.to_owned(), usage.code.clone()]);
+    let mut note = language
+        .pick("See docs/plugins.md.", "详见 docs/plugins.md。")
+        .to_owned();
+    if report.usage.first()?.code.ends_with(".toml") {
+        note += language.pick(
+            " YOURS.toml defines this analyzer, with its word lists.",
+            "YOURS.toml 是该分析器及其词表的定义文件。",
+        );
+    }
+    Some(Section {
+        heading: say!(language, "Using {name}", "使用 {name}"),
+        note,
+        table: Table::new(2, &language.pick(["in", "write"], ["引擎", "写法"]), rows),
+    })
+}

@@ -57,7 +57,8 @@ impl Display for Report {
         self.verdict
             .details
             .iter()
-            .try_for_each(|detail| paragraph(f, "  - ", detail))
+            .try_for_each(|detail| paragraph(f, "  - ", detail))?;
+        sections::usage(self).map_or(Ok(()), |section| section.fmt(f))
     }
 }
 

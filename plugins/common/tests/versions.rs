@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 fn rules(arguments: &[&str]) -> [Value; 3] {
     let record = json!(zici_plugins::load(arguments).unwrap().config());
-    ["/versions/tokens", "/versions/dictionary", "/folds/table"].map(|path| record.pointer(path).unwrap().clone())
+    ["/versions/tokens", "/versions/dictionary", "/folds/table"]
+        .map(|path| record.pointer(path).unwrap().clone())
 }
 
 #[test]
