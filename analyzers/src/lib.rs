@@ -57,7 +57,9 @@ pub use guarantees::{Guarantees, Purpose};
 pub use jieba::{JiebaMode, JiebaTokenizer, jieba_cut, starts_word, word_frequency};
 #[doc(hidden)]
 pub use jieba::{tally, text_rank};
-pub use load::{LoadError, load_analyzer, load_analyzer_with, load_dictionary, load_text};
+pub use load::{
+    LoadError, load_analyzer, load_analyzer_with, load_dictionary, load_other_lists, load_text,
+};
 pub use phrase::{PhraseToken, plan_phrase};
 pub use script::is_cjk;
 pub use segmenter::{Segmenter, segment};

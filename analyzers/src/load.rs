@@ -102,6 +102,23 @@ pub fn load_analyzer_with<E: From<LoadError>>(
     Ok(config.build().map_err(invalid(path))?)
 }
 
+/// The same definition with these dictionaries and stop lists in place of its own. Where none are
+/// given, it keeps those that it has.
+pub fn load_other_lists(
+    mut config: AnalyzerConfig,
+    user_dicts: &[PathBuf],
+    stop_words: &[PathBuf],
+) -> Result<Arc<dyn Analyzer>, LoadError> {
+    if !user_dicts.is_empty() {
+        config = config.without_dictionary();
+    }
+    if !stop_words.is_empty() {
+        config.stop_words.clear();
+    }
+    add_lists(&mut config, Path::new(""), user_dicts, stop_words)?;
+    config.build().map_err(invalid(Path::new(&config.name)))
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Definition {

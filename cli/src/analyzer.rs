@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use zici_analyzers::{Analyzer, AnalyzerConfig, LoadError, load_analyzer};
+use zici_analyzers::{Analyzer, AnalyzerConfig, LoadError, load_analyzer, load_other_lists};
 use zici_index::Index;
 
 use crate::output;
@@ -31,6 +31,37 @@ impl AnalyzerArgs {
         self.load_or("hybrid")
     }
 
+    /// For an index that is built from `paths`. Without `-a`, an index among them passes its own on.
+    pub fn load_or_inherit(&self, paths: &[PathBuf]) -> anyhow::Result<Arc<dyn Analyzer>> {
+        let inherited = zici_pipeline::inherited_analyzer(paths);
+        if self.analyzer.is_some() {
+            let chosen = self.load()?;
+            let has_words = |analyzer: &Arc<dyn Analyzer>| {
+                analyzer
+                    .config()
+                    .is_some_and(AnalyzerConfig::has_dictionary)
+            };
+            if inherited.is_ok_and(|old| old.as_ref().is_some_and(has_words)) && !has_words(&chosen)
+            {
+                output::warn(
+                    "-a leaves out the old index's dictionary; give it again with --user-dict",
+                );
+            }
+            return Ok(chosen);
+        }
+        let Some(inherited) = inherited? else {
+            return self.load();
+        };
+        Ok(match inherited.config().filter(|_| self.is_given()) {
+            Some(config) => warned(load_other_lists(
+                config.clone(),
+                &self.user_dict,
+                &self.stop_words,
+            )?),
+            None => inherited,
+        })
+    }
+
     pub fn load_or(&self, default: &str) -> anyhow::Result<Arc<dyn Analyzer>> {
         let name = self.analyzer.as_deref().unwrap_or(default);
         match load(name, &self.user_dict, &self.stop_words) {
@@ -53,8 +84,11 @@ pub fn load(
     user_dicts: &[PathBuf],
     stop_words: &[PathBuf],
 ) -> Result<Arc<dyn Analyzer>, LoadError> {
-    let analyzer = load_analyzer(spec, user_dicts, stop_words)?;
+    load_analyzer(spec, user_dicts, stop_words).map(warned)
+}
+
+fn warned(analyzer: Arc<dyn Analyzer>) -> Arc<dyn Analyzer> {
     let warnings = analyzer.config().map(AnalyzerConfig::warnings);
     warnings.unwrap_or_default().iter().for_each(output::warn);
-    Ok(analyzer)
+    analyzer
 }

@@ -53,7 +53,9 @@ impl<'a> Admission<'a> {
                     (place, admission.name(items, &mut intake.register()))
                 }) {
                     intake.go_to(place);
-                    (documents?.iter()).try_for_each(|document| intake.add(document))?;
+                    for (hash, document) in documents? {
+                        intake.add_hashed(&document, hash)?;
+                    }
                 }
                 Ok::<(), E>(())
             })
@@ -64,18 +66,19 @@ impl<'a> Admission<'a> {
         Ok(())
     }
 
-    /// The documents to add, of some items with their content hashes.
+    /// The documents to add, of some items. Each comes with its content hash.
     fn name(
         &mut self,
         items: Vec<(u64, Item<'static>)>,
         register: &mut Register<'_>,
-    ) -> Result<Vec<Document<'static>>, IngestError> {
+    ) -> Result<Vec<(u64, Document<'static>)>, IngestError> {
         let mut documents = Vec::with_capacity(items.len());
         let named = items.into_iter().try_for_each(|(hash, item)| {
             match self.triage.sort(item)? {
-                Sorted::Document(document) => {
-                    documents.extend(self.take(document, hash, register)?)
-                }
+                Sorted::Document(document) => documents.extend(
+                    self.take(document, hash, register)?
+                        .map(|named| (hash, named)),
+                ),
                 Sorted::Skipped(skip) => self.outcomes.note_skip(&skip),
                 Sorted::Noted => {}
             }

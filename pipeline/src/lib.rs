@@ -27,6 +27,7 @@ mod ingest;
 mod inherit;
 mod moves;
 mod outcomes;
+mod parts;
 mod queries;
 mod report;
 mod sync;

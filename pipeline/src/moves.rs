@@ -85,7 +85,7 @@ pub(crate) fn alone(
                     continue;
                 };
                 let (from, to) = (from.into_owned(), to.to_owned());
-                if let Some(hashes) = hashes_after(&[Move { from, to }], &source, readings) {
+                if let Some(hashes) = hashes_after(&[Move { from, to }], &source, readings, given) {
                     *compared += 1;
                     *agreed +=
                         usize::from(hashes.into_iter().any(|hash| document.has_content(hash)));
@@ -106,11 +106,16 @@ pub(crate) fn alone(
 }
 
 /// The content hashes of the first documents that a source would give after a move.
-fn hashes_after(moved: &[Move], source: &str, readings: &Readings) -> Option<Vec<u64>> {
+fn hashes_after(
+    moved: &[Move],
+    source: &str,
+    readings: &Readings,
+    given: &Reading,
+) -> Option<Vec<u64>> {
     let path = path_of(&Move::apply(moved, source));
     let mut readings = readings.clone();
     readings.relocate(|source| Move::apply(moved, source).into_owned());
-    let rules = Rules::new(&readings, &Reading::default()).ok()?;
+    let rules = Rules::new(&readings, given).ok()?;
     let listed = list(
         &[Some(path).filter(|path| path.is_file())?],
         &rules,

@@ -51,11 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     options.store = !args.no_store;
     let mut input = args.ingest.input(&args.paths);
     input.force = args.force;
-    let analyzer = match args.analyzer.is_given() {
-        false => zici_pipeline::inherited_analyzer(&args.paths)?,
-        true => None,
-    };
-    let analyzer = analyzer.map_or_else(|| args.analyzer.load(), Ok)?;
+    let analyzer = args.analyzer.load_or_inherit(&args.paths)?;
     let report = if args.cluster.is_given() {
         match args
             .cluster

@@ -124,6 +124,11 @@ impl<'a> Intake<'a> {
 
     /// As [`IndexWriter::add`](crate::IndexWriter::add).
     pub fn add(&mut self, document: &Document<'_>) -> Result<()> {
+        self.add_hashed(document, document.content_hash())
+    }
+
+    /// As [`add`](Self::add), for a caller that has the document's content hash already.
+    pub fn add_hashed(&mut self, document: &Document<'_>, hash: u64) -> Result<()> {
         let (shared, worker) = (self.shared, &mut *self.worker);
         let refuse = |cause| IndexError::BadDocument {
             id: document.id.chars().take(200).collect(),
@@ -135,10 +140,7 @@ impl<'a> Intake<'a> {
             return Err(refuse("it is larger than 1 GiB; split it"));
         }
         self.sequence += 1;
-        let (shard, hash) = (
-            shared.manifest.shard_of(&document.id),
-            document.content_hash(),
-        );
+        let shard = shared.manifest.shard_of(&document.id);
         let claim = shared
             .revision
             .claim(shard, document, hash, self.sequence)?;

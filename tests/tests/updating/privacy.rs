@@ -92,6 +92,17 @@ fn an_index_is_no_more_open_than_its_sources() {
     zici(&sandbox, "merge index").success();
     zici(&sandbox, "index index -o copy").success();
     zici(&sandbox, "index closed/inner -o second").success();
+    let mut redirected = sandbox.zici();
+    redirected.stdin(fs::File::open(sandbox.path("own.txt")).unwrap());
+    assert!(
+        redirected
+            .args(["index", "-", "-o", "third"])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(openness(&sandbox, "third"), 0);
     assert_eq!(
         ["index", "copy", "second"].map(|index| openness(&sandbox, index)),
         [0; 3]

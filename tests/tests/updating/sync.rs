@@ -271,6 +271,15 @@ fn an_index_built_from_another_inherits_its_analyzer_and_dictionary() {
         zici(&sandbox, "dump new").stdout,
         zici(&sandbox, "dump old").stdout
     );
+    sandbox.write("other.dict", "智算盒的说明\n");
+    zici(&sandbox, "index old -o new --user-dict other.dict").success();
+    assert_eq!(
+        zici(&sandbox, "dump new").stdout,
+        "云杉\ta.txt:1;\n智算盒的说明\ta.txt:1;\n"
+    );
+    zici(&sandbox, "index old -o new -a cjk")
+        .success()
+        .says("dictionary");
     zici(&sandbox, "index a.txt -o plain").success();
     zici(&sandbox, "index old plain -o both")
         .exits(2)
