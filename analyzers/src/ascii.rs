@@ -1,6 +1,6 @@
 //! Where does an ASCII word end? The rules of UAX #29 for ASCII, sixteen bytes at a time.
 
-use crate::simd::Chunk;
+use crate::simd::ByteVector;
 
 /// A word of letters, digits and underscores, with punctuation inside as in `don't` and `3.14`.
 pub(crate) struct AsciiWord {
@@ -32,7 +32,7 @@ pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
     let (mut end, mut all_letters, mut all_upper_case, mut all_digits) = (start, 0, 0, 0);
     let mut all_punctuation = 0;
     let stopped_at = loop {
-        let chunk = Chunk::at(bytes, end);
+        let chunk = ByteVector::at(bytes, end);
         let (upper_case, digits) = (
             chunk.within(b'A', b'Z').bits(),
             chunk.within(b'0', b'9').bits(),
@@ -46,7 +46,7 @@ pub(crate) fn word(bytes: &[u8], start: usize) -> AsciiWord {
         all_punctuation |= inside & !(letters | digits);
         let len = belong.trailing_ones() as usize;
         end += len;
-        if len == Chunk::LEN {
+        if len == ByteVector::LEN {
             continue;
         }
         let Some(&between @ (b'.' | b'\'' | b':' | b',' | b';')) = bytes.get(end) else {

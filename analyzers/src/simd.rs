@@ -10,9 +10,9 @@ use crate::utf8::{eight_bytes, window};
 
 /// Sixteen bytes, or sixteen answers about them.
 #[derive(Clone, Copy)]
-pub(crate) struct Chunk(i8x16);
+pub(crate) struct ByteVector(i8x16);
 
-impl Chunk {
+impl ByteVector {
     pub const LEN: usize = 16;
 
     /// Padded with zeros past the end of `bytes`.
@@ -50,7 +50,7 @@ impl Chunk {
     }
 }
 
-impl BitAnd for Chunk {
+impl BitAnd for ByteVector {
     type Output = Self;
 
     #[inline(always)]
@@ -59,7 +59,7 @@ impl BitAnd for Chunk {
     }
 }
 
-impl BitOr for Chunk {
+impl BitOr for ByteVector {
     type Output = Self;
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use super::gap::Gap;
 use super::seams::{self, Seam};
 use super::tables::{Entries, Table};
 use super::{Folded, Folds, SourceMap, Use};
-use crate::simd::Chunk;
+use crate::simd::ByteVector;
 use crate::utf8;
 
 /// Three-byte characters are folded this many at a time, within arrays that need no bounds checks.
@@ -106,7 +106,7 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                 written += 2;
             } else if lead > b' ' {
                 loop {
-                    let chunk = Chunk::at(bytes, read);
+                    let chunk = ByteVector::at(bytes, read);
                     let visible = chunk.within(b'!', 0x7F).bits();
                     let lone_spaces = chunk.is(b' ').bits() & visible >> 1;
                     let folded = if self.folds.lowercase {
@@ -114,15 +114,15 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                     } else {
                         chunk
                     };
-                    out[written..][..Chunk::LEN].copy_from_slice(&folded.to_bytes());
+                    out[written..][..ByteVector::LEN].copy_from_slice(&folded.to_bytes());
                     // The last byte is only looked at: what follows a space decides its fate.
                     let plain =
-                        ((visible | lone_spaces).trailing_ones() as usize).min(Chunk::LEN - 1);
+                        ((visible | lone_spaces).trailing_ones() as usize).min(ByteVector::LEN - 1);
                     if self.usage == Use::Parts {
                         seams::find_humps(bytes, (read, written, plain), chunk, self.seams);
                     }
                     (read, written) = (read + plain, written + plain);
-                    if plain < Chunk::LEN - 1 {
+                    if plain < ByteVector::LEN - 1 {
                         break;
                     }
                 }

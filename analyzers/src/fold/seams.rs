@@ -1,7 +1,7 @@
 //! Where did folding hide a boundary inside a word? Lower case hides the humps of `setTimeout`, and
 //! NFKC glues the sign to `iPhone™`.
 
-use crate::simd::Chunk;
+use crate::simd::ByteVector;
 
 /// A place in folded text.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +17,7 @@ pub(crate) struct Seam {
 pub(super) fn find_humps(
     bytes: &[u8],
     (read, written, len): (usize, usize, usize),
-    chunk: Chunk,
+    chunk: ByteVector,
     seams: &mut Vec<Seam>,
 ) {
     let upper = chunk.within(b'A', b'Z').bits();

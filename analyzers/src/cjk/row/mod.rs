@@ -5,9 +5,9 @@ pub(super) mod avx2;
 
 use std::ops::{BitAnd, BitOr};
 
-use crate::simd::Chunk;
+use crate::simd::ByteVector;
 
-/// 64 bytes, or 64 answers about them. The methods are those of [`Chunk`].
+/// 64 bytes, or 64 answers about them. The methods are those of [`ByteVector`].
 pub(super) trait Row: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn within(self, low: u8, high: u8) -> Self;
     fn is(self, byte: u8) -> Self;
@@ -18,16 +18,16 @@ pub(super) trait Row: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
 
 /// The row for any processor.
 #[derive(Clone, Copy)]
-pub(super) struct Quarters([Chunk; 4]);
+pub(super) struct Quarters([ByteVector; 4]);
 
 impl Quarters {
     #[inline(always)]
     pub fn at(bytes: &[u8], at: usize) -> Self {
-        Self::of(|quarter| Chunk::at(bytes, at + quarter * Chunk::LEN))
+        Self::of(|quarter| ByteVector::at(bytes, at + quarter * ByteVector::LEN))
     }
 
     #[inline(always)]
-    fn of(quarter: impl Fn(usize) -> Chunk) -> Self {
+    fn of(quarter: impl Fn(usize) -> ByteVector) -> Self {
         Self([quarter(0), quarter(1), quarter(2), quarter(3)])
     }
 }
@@ -45,7 +45,7 @@ impl Row for Quarters {
 
     #[inline(always)]
     fn bits(self) -> u64 {
-        let bits = |at: usize| u64::from(self.0[at].bits()) << (at * Chunk::LEN);
+        let bits = |at: usize| u64::from(self.0[at].bits()) << (at * ByteVector::LEN);
         bits(0) | bits(1) | bits(2) | bits(3)
     }
 
@@ -56,7 +56,7 @@ impl Row for Quarters {
 
     #[inline(always)]
     fn to_bytes(self) -> [u8; 64] {
-        wide::bytemuck::cast(self.0.map(Chunk::to_bytes))
+        wide::bytemuck::cast(self.0.map(ByteVector::to_bytes))
     }
 }
 
