@@ -127,8 +127,7 @@ def test_ctrl_c_stops_the_reading_of_a_pipe(call: Callable[[str], object]) -> No
         with contextlib.suppress(BrokenPipeError), open("pipe.jsonl", "wb", 0) as pipe:
             pipe.write(lines * 100)
             signal.raise_signal(signal.SIGINT)
-            for _ in range(10 * PLENTY // 1000):
-                pipe.write(lines)
+            pipe.writelines(lines for _ in range(10 * PLENTY // 1000))
             was_drained.set()
 
     was_drained = threading.Event()

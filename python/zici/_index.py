@@ -116,7 +116,9 @@ class Index:
         with self._update(wait) as target:
             return dict(json.loads(_native.merge(target)))
 
-    def configure(self, *, wait: bool = False, **options: WordList | float | None) -> dict[str, str]:
+    def configure(
+        self, *, wait: bool = False, **options: WordList | float | None
+    ) -> dict[str, str]:
         """Stores defaults for every search, as `zici configure` does; None forgets one.
 
         Returns all that are stored, as text.
