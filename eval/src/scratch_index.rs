@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use zici_analyzers::Analyzer;
 use zici_base::{TemporaryDir, temporary_dir};
-use zici_index::{Index, IndexWriter, Weights, WriteOptions};
+use zici_index::{Index, IndexWriter, Rescorer, Weights, WriteOptions};
 
 use crate::contender::Contender;
 use crate::document::{Document, texts};
@@ -93,6 +93,12 @@ impl ScratchIndex {
     pub fn rank(&self, query: &str, depth: usize, weights: Weights) -> Result<Vec<(usize, f32)>> {
         let hits = searching::rank(&self.index, query, depth, weights)?;
         Ok(hits.map(|(id, score)| (place(&id), score)).collect())
+    }
+
+    /// The places of the best documents, ascending, and what scores them again in that order.
+    pub fn rescorer(&self, query: &str, depth: usize) -> Result<(Vec<usize>, Rescorer)> {
+        let rescorer = searching::rescorer(&self.index, query, depth)?;
+        Ok((rescorer.ids().map(place).collect(), rescorer))
     }
 
     /// The places of all documents that hold the query's tokens one after another.

@@ -1,6 +1,6 @@
-//! The two searches that evaluations make.
+//! The searches that evaluations make.
 
-use zici_index::{Index, Mode, SearchOptions, Weights};
+use zici_index::{Index, Mode, Rescorer, SearchOptions, Weights};
 
 use crate::error::Result;
 
@@ -16,11 +16,23 @@ pub(crate) fn rank(
     depth: usize,
     weights: Weights,
 ) -> Result<impl Iterator<Item = (String, f32)> + use<>> {
+    let hits = index
+        .search(query, &plain(index, depth, weights))?
+        .hits
+        .into_iter();
+    Ok(hits.map(|hit| (hit.id, hit.score)))
+}
+
+/// The same hits, kept to be scored under other weights.
+pub(crate) fn rescorer(index: &Index, query: &str, depth: usize) -> Result<Rescorer> {
+    Ok(index.rescorer(query, &plain(index, depth, weights(index)))?)
+}
+
+fn plain(index: &Index, depth: usize, weights: Weights) -> SearchOptions {
     let mut options = index.search_options();
     options.weights = weights;
     (options.mode, options.limit, options.snippets) = (Mode::Words, depth, false);
-    let hits = index.search(query, &options)?.hits.into_iter();
-    Ok(hits.map(|hit| (hit.id, hit.score)))
+    options
 }
 
 /// The ids of all documents that hold the query's tokens one after another.

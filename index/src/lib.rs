@@ -54,8 +54,8 @@ pub use provenance::{Move, Provenance};
 pub use qualified::QualifiedId;
 pub use search::{
     Details, DocumentExplanation, FacetCount, Facets, Hit, Hits, Match, Mode, Parameter,
-    QueryExplanation, QueryOutline, QueryTerm, Results, Scoring, SearchDefaults, SearchOptions,
-    SearchRequest, Sort, Takes, TermScore, Weights,
+    QueryExplanation, QueryOutline, QueryTerm, Rescorer, Results, Scoring, SearchDefaults,
+    SearchOptions, SearchRequest, Sort, Takes, TermScore, Weights,
 };
 pub use write::{Holder, IndexWriter, InputPlace, Intake, Register, Summary, WriteOptions};
 pub use zici_base::{Declaration, Document, Field, FieldError, FieldKind, Fields, Schema, Value};

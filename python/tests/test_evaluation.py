@@ -95,7 +95,7 @@ def test_a_log_is_pooled_graded_scored_tuned_and_gated() -> None:
     assert (hybrid["precision@2"], hybrid["judged@10"]) == (0.5, 0.5)
     assert cjk["significance"]["losses"] == 5
     report = zici.compare(documents, pair, qrels="sheet.csv", lang="zh")
-    assert "cjk 为何输给 hybrid" in report.to_html()
+    assert "cjk 输给 hybrid 之处" in report.to_html()
 
     tuning = zici.tune(documents, qrels="sheet.csv")
     assert (tuning["before"], tuning["significant"]) == (hybrid["ndcg@10"], False)

@@ -68,6 +68,8 @@ impl Cut {
                 }
             }
         });
+        // Two terms may be spellings of one stretch.
+        document.dedup();
         let places = tokens
             .iter()
             .map(|token| first[&*token.text].clone())

@@ -128,7 +128,7 @@ pub(super) fn quality_and_size(report: &Report) -> Option<Markup> {
         figure {
             figcaption { (caption) }
             svg viewBox={ "0 0 " (WIDTH) " " (height) } role="img" aria-label=(caption) {
-                text x="0" y="16" { (quality.label(language)) (language.pick(", 95% interval", "及 95% 区间")) }
+                text x="0" y="16" { (quality.label(language)) (language.pick(", 95% interval", "，95% 区间")) }
                 text x=(SIZES) y="16" { (language.pick("index size", "索引大小")) }
                 @for (number, analyzer) in report.analyzers.iter().enumerate() {
                     @let bytes = analyzer.cost.index_bytes as f64;

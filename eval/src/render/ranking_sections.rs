@@ -191,8 +191,8 @@ pub(super) fn costly_words(diagnosis: &Diagnosis, most_rows: usize, language: La
     Section {
         heading: say!(
             language,
-            "Why {name} loses to {against}",
-            "{name} 为何输给 {against}"
+            "Where {name} loses to {against}",
+            "{name} 输给 {against} 之处"
         ),
         note: if diagnosis.costly_words.is_empty() {
             String::new()

@@ -2,13 +2,17 @@
 //!
 //! The search changes one constant at a time, to whichever value scores best, for two rounds. It
 //! is made five times with a fifth of the queries held out, and only those queries measure the
-//! gain. A sixth search, on all queries, gives the constants. One index serves them all, and they
-//! share the scores of each setting.
+//! gain. A sixth search, on all queries, gives the constants.
+//!
+//! A setting is tried by scoring the defaults' top 100 again, at a fraction of the cost of a search.
+//! The scores that are reported come from real searches.
+
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
-use zici_index::Weights;
+use zici_index::{Rescorer, Weights};
 
 use super::constants::CONSTANTS;
 use super::{Measure, TestCollection};
@@ -21,6 +25,7 @@ use crate::significance::{Difference, ROUNDING, Share};
 
 const FOLDS: usize = 5;
 const ROUNDS: usize = 2;
+const HITS_RESCORED: usize = 100;
 
 /// A value for each of [`CONSTANTS`].
 type Setting = [f32; CONSTANTS.len()];
@@ -61,18 +66,26 @@ pub fn tune(
     progress: &mut Progress,
 ) -> Result<Tuning> {
     let queries = deal(collection, seed)?;
-    let mut search = Search::new(collection.index(contender, progress)?, &queries, progress)?;
+    let index = collection.index(contender, progress)?;
+    let mut search = Search::new(&index, &queries, progress)?;
     let defaults = CONSTANTS.map(|constant| *(constant.slot)(&mut Weights::default()));
-    let before = search.scores(defaults, progress)?.to_vec();
-    let mut after = before.clone();
-    for fold in 0..FOLDS {
-        let best = search.climb(defaults, |query| query.fold != fold, progress)?;
-        let scored = queries.iter().zip(search.scores(best, progress)?);
-        for ((query, score), after) in scored.zip(&mut after) {
-            *after = if query.fold == fold { *score } else { *after };
-        }
-    }
+    let by_fold =
+        (0..FOLDS).map(|fold| search.climb(defaults, |query| query.fold != fold, progress));
+    let by_fold = by_fold.collect::<Result<Vec<Setting>>>()?;
     let best = search.climb(defaults, |_| true, progress)?;
+    let mut measure = |setting_for: &(dyn Fn(&Query) -> Setting + Sync)| {
+        progress.map("measuring the gain", &queries, |query| {
+            let weights = weights(setting_for(query));
+            let hits = index.rank(query.text, Measure::NDCG.cutoff(), weights)?;
+            Ok(Share::of_mean(
+                query.ndcg(hits.iter().map(|(place, _)| *place)),
+            ))
+        })
+    };
+    let (before, after) = (
+        measure(&|_| defaults)?,
+        measure(&|query| by_fold[query.fold])?,
+    );
     let gain = Difference::test(&after, "the defaults", &before);
     let named = |setting: Setting| {
         CONSTANTS
@@ -100,12 +113,28 @@ pub fn tune(
     })
 }
 
+fn weights(setting: Setting) -> Weights {
+    let mut weights = Weights::default();
+    for (constant, value) in CONSTANTS.iter().zip(setting) {
+        *(constant.slot)(&mut weights) = value;
+    }
+    weights
+}
+
 struct Query<'a> {
     text: &'a str,
     /// By the document's place in the collection.
     grades: HashMap<usize, u32>,
     ideal: Vec<u32>,
     fold: usize,
+}
+
+impl Query<'_> {
+    /// Of a ranking of places.
+    fn ndcg(&self, hits: impl Iterator<Item = usize>) -> f64 {
+        let grades: Vec<_> = hits.map(|place| self.grades.get(&place).copied()).collect();
+        Measure::NDCG.of(&grades, &self.ideal)
+    }
 }
 
 /// Queries with the same text go to the same fold, or one would be seen through the other.
@@ -138,39 +167,48 @@ fn deal(collection: &TestCollection, seed: u64) -> Result<Vec<Query<'_>>> {
 }
 
 struct Search<'a> {
-    index: ScratchIndex,
-    queries: &'a [Query<'a>],
-    /// Each setting with every query's score.
-    tried: Vec<(Setting, Vec<Share>)>,
+    /// The queries with a relevant hit, with the places of their hits. No setting helps the others.
+    queries: Vec<(&'a Query<'a>, Vec<usize>, Rescorer)>,
+    /// Each setting with their scores.
+    tried: Vec<(Setting, Vec<f64>)>,
 }
 
 impl<'a> Search<'a> {
-    fn new(index: ScratchIndex, queries: &'a [Query<'a>], _: &mut Progress) -> Result<Self> {
+    fn new(
+        index: &ScratchIndex,
+        queries: &'a [Query<'a>],
+        progress: &mut Progress,
+    ) -> Result<Self> {
+        let queries = progress.map("ranking", queries, |query| {
+            let (hits, rescorer) = index.rescorer(query.text, HITS_RESCORED)?;
+            let has_relevant = hits.iter().any(|hit| query.grades.get(hit) > Some(&0));
+            Ok(has_relevant.then_some((query, hits, rescorer)))
+        })?;
         Ok(Self {
-            index,
-            queries,
+            queries: queries.into_iter().flatten().collect(),
             tried: Vec::new(),
         })
     }
 
-    fn scores(&mut self, setting: Setting, progress: &mut Progress) -> Result<&[Share]> {
+    fn scores(&mut self, setting: Setting, progress: &mut Progress) -> Result<&[f64]> {
         if let Some(place) = self.tried.iter().position(|(tried, _)| *tried == setting) {
             return Ok(&self.tried[place].1);
         }
-        let mut weights = Weights::default();
-        for (constant, value) in CONSTANTS.iter().zip(setting) {
-            *(constant.slot)(&mut weights) = value;
-        }
-        let task = format!("trying setting {}", self.tried.len() + 1);
-        let scores = progress.map(&task, self.queries, |query| {
-            let hits = self
-                .index
-                .rank(query.text, Measure::NDCG.cutoff(), weights)?;
-            let grades: Vec<_> = hits
-                .iter()
-                .map(|(place, _)| query.grades.get(place).copied())
-                .collect();
-            Ok(Share::of_mean(Measure::NDCG.of(&grades, &query.ideal)))
+        let (task, weights) = (
+            format!("trying setting {}", self.tried.len() + 1),
+            weights(setting),
+        );
+        let scores = progress.map(&task, &self.queries, |(query, hits, rescorer)| {
+            // The bits of a positive number sort as it does.
+            let scores = rescorer
+                .scores(weights)
+                .into_iter()
+                .map(|score| Reverse(score.max(0.0).to_bits()));
+            let mut ranking: Vec<_> = scores.zip(hits).collect();
+            let top = Measure::NDCG.cutoff().min(ranking.len());
+            ranking.select_nth_unstable(top - 1);
+            ranking[..top].sort_unstable();
+            Ok(query.ndcg(ranking[..top].iter().map(|(_, place)| **place)))
         })?;
         self.tried.push((setting, scores));
         Ok(&self.tried[self.tried.len() - 1].1)
@@ -183,12 +221,16 @@ impl<'a> Search<'a> {
         is_seen: impl Fn(&Query) -> bool,
         progress: &mut Progress,
     ) -> Result<Setting> {
-        let queries = self.queries;
+        let seen: Vec<bool> = self
+            .queries
+            .iter()
+            .map(|(query, ..)| is_seen(query))
+            .collect();
         let mut total = |setting| -> Result<f64> {
-            let scores = queries.iter().zip(self.scores(setting, progress)?);
+            let scores = seen.iter().zip(self.scores(setting, progress)?);
             Ok(scores
-                .filter(|(query, _)| is_seen(query))
-                .map(|(_, score)| score.ratio())
+                .filter(|(is_seen, _)| **is_seen)
+                .map(|(_, score)| score)
                 .sum())
         };
         let mut highest = total(best)?;
@@ -205,5 +247,39 @@ impl<'a> Search<'a> {
             }
         }
         Ok(best)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::Document;
+    use crate::scratch_index::Text;
+
+    #[test]
+    fn scoring_hits_again_gives_the_scores_of_a_search() {
+        let documents = [
+            Document::new("", "什么是人民法院？法院审理案件，也用Linux。").title("法院"),
+            Document::new("", "去医院的办法").title("人民"),
+            Document::new("", "法院"),
+        ];
+        let hybrid = zici_analyzers::analyzer("hybrid").unwrap();
+        let progress = &mut Progress::default();
+        let index = ScratchIndex::build("", &hybrid, &documents, Text::Stored, progress).unwrap();
+        let other = weights([1.6, 0.3, 3.0, 1.0, 0.5, 1.0]);
+        for query in ["法院", "人民法院为什么用linux法院"] {
+            let (places, rescorer) = index.rescorer(query, 10).unwrap();
+            let (again, searched) = (
+                rescorer.scores(other),
+                index.rank(query, 10, other).unwrap(),
+            );
+            assert_eq!(places, [0, 1, 2]);
+            for (place, score) in searched {
+                assert!(
+                    (again[place] - score).abs() < 1e-4,
+                    "{query}: {again:?} {score}"
+                );
+            }
+        }
     }
 }

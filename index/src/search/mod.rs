@@ -43,6 +43,7 @@ pub use results::{
     TermScore,
 };
 pub use rewrite::QueryOutline;
+pub use scoring::Rescorer;
 
 use crate::columns::FieldTests;
 use crate::error::{Blame, IndexError, Result};

@@ -1,5 +1,9 @@
 //! How much is a term worth in a document? Statistics are those of the whole index.
 
+mod rescore;
+
+pub use rescore::Rescorer;
+
 use super::positions::keep_counted;
 use super::tokens::Tokens;
 use super::{Few, Scoring, SearchOptions, Weights};
@@ -91,7 +95,7 @@ impl<'a> Scorer<'a> {
             first.repeats += u32::from(later.term == first.term);
             later.term == first.term
         });
-        let formula = Formula::new(options, totals);
+        let formula = Formula::new(options.scoring, options.weights, totals);
         let rest_share = index
             .has_rests()
             .then(|| rest_share(index, formula))
@@ -252,14 +256,14 @@ pub(super) struct Formula {
 }
 
 impl Formula {
-    fn new(options: &SearchOptions, totals: Totals) -> Self {
-        let Weights { k1, b, title, .. } = options.weights;
+    fn new(scoring: Scoring, weights: Weights, totals: Totals) -> Self {
+        let Weights { k1, b, title, .. } = weights;
         let slope = |tokens: u64, documents: u64| {
             (f64::from(b) * documents as f64 / tokens.max(1) as f64) as f32
         };
         // Neither may be 0, or an empty field or an absent term would score 0 / 0.
         Self {
-            scoring: options.scoring,
+            scoring,
             k1: k1.max(1e-6),
             title_weight: title,
             flat: (1.0 - b).max(1e-6),

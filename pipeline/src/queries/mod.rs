@@ -136,6 +136,7 @@ impl QueryFile {
             },
         };
         placed.retain(|(_, query)| !query.text.is_empty());
+        drop_total(&mut placed);
         let mut first_with_id = HashMap::new();
         for (line, query) in &placed {
             let (first, text) = *(first_with_id.entry(&query.id)).or_insert((line, &query.text));
@@ -150,6 +151,21 @@ impl QueryFile {
         }
         let queries = placed.into_iter().map(|(_, query)| query).collect();
         Ok(Self { queries, is_beir })
+    }
+}
+
+/// A report's last row may be the sum of the others, which would outweigh them all.
+fn drop_total(placed: &mut Vec<Placed>) {
+    if let [others @ .., (_, last)] = &placed[..]
+        && ["total", "grand total", "合计", "总计"].contains(&&*last.text.to_lowercase())
+        && last.count > 1
+        && others
+            .iter()
+            .map(|(_, query)| u128::from(query.count))
+            .sum::<u128>()
+            == u128::from(last.count)
+    {
+        placed.pop();
     }
 }
 
@@ -224,8 +240,12 @@ fn lines(text: &str) -> Vec<Placed> {
     })
 }
 
-/// `1200`, `1,200` or `1200.0`.
+/// `1200`, `1,200`, `1200.0` or `1.2E+03`.
 fn parse_count(text: &str) -> Option<u64> {
+    if text.contains("E+") {
+        let count = text.parse::<f64>().ok().filter(|count| *count >= 0.0);
+        return count.map(|count| count.round() as u64);
+    }
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
     // Three zeros could as well be thousands.
