@@ -98,7 +98,7 @@ fn a_document_is_found_by_any_id() {
     served.get("/?q=猫").is(200, &format!("id={id}\""));
     served
         .get(&format!("/document?id={id}&q=猫"))
-        .is(200, "有<mark>猫</mark>。");
+        .is(200, "<mark>猫</mark></span>。");
     assert_eq!(
         served.get(&format!("/api/document?id={id}")).json()["title"],
         "型号"

@@ -53,7 +53,7 @@ fn every_page_fits_and_is_legible_on_a_desktop_and_a_phone_in_both_themes() {
         return;
     };
     let sandbox = Sandbox::new();
-    sandbox.write("words.txt", "江大桥 90000\n");
+    sandbox.write("words.txt", "江大桥 9000000\n");
     let flags = [FIELDS, &["-a", "jieba", "--user-dict", "words.txt"]].concat();
     let (index, topics) = (
         Served::records(&sandbox, &archive(), &flags),

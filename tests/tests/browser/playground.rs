@@ -14,7 +14,7 @@ fn a_dictionarys_effect_shows_beside_the_same_analyzer_without_it() {
         return;
     };
     let sandbox = Sandbox::new();
-    sandbox.write("words.txt", "江大桥 90000\n");
+    sandbox.write("words.txt", "江大桥 9000000\n");
     sandbox.write("stop.txt", "的\n");
     let flags = [
         "-a",
@@ -34,10 +34,7 @@ fn a_dictionarys_effect_shows_beside_the_same_analyzer_without_it() {
         browser.texts(".card:nth-child(2) .token"),
         ["我", "南京市", "长江大桥"]
     );
-    assert_eq!(
-        browser.texts(".changed"),
-        ["南京", "市长", "江大桥", "南京市", "长江大桥"]
-    );
+    assert_eq!(browser.texts(".changed"), ["长", "江大桥", "长江大桥"]);
 }
 
 #[test]

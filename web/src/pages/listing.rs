@@ -55,7 +55,9 @@ pub(super) fn find_page(
             .search(&search)
             .map(|found| (found.listed(), page))
     };
-    let asked = frame.params.number("page", 1..=usize::MAX)?;
+    let (name, range) = ("page", 1..=MAX_PAGES);
+    let asked = frame.params.number(name, 1..=usize::MAX);
+    let asked = asked.map_err(|_| Problem::OutOfRange { name, range })?;
     let (found, page) = find(asked.unwrap_or(1).min(MAX_PAGES))?;
     match last_page(&found) {
         last if last < page => find(last),
