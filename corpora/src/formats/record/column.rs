@@ -22,6 +22,8 @@ pub(super) const EXPORTED_OBJECTS: [&str; 2] = ["fields", "kinds"];
 pub(super) struct Column<'a> {
     pub summary: Summary,
     ranks: [Option<Rank>; Role::ALL.len()],
+    /// Its role, if it has just one and its values are used for nothing else.
+    pub sole_role: Option<Role>,
     pub is_html: bool,
     /// The field that its values are kept in.
     pub field: Option<&'a Field>,
@@ -43,10 +45,18 @@ impl<'a> Column<'a> {
             _ => (["id", "title", "url", "text", "rest"].contains(&name))
                 .then_some(Exported::Content),
         };
+        let ranks = Role::ALL.map(|role| rank(names, role, name, full_name));
+        let mut roles = Role::ALL
+            .into_iter()
+            .filter(|&role| ranks[role as usize].is_some());
+        let is_html = names.0.html_field.iter().any(|wanted| is_asked(wanted));
         Self {
             summary: Summary::new(name, full_name, field.is_some()),
-            ranks: Role::ALL.map(|role| rank(names, role, name, full_name)),
-            is_html: names.0.html_field.iter().any(|wanted| is_asked(wanted)),
+            ranks,
+            sole_role: roles
+                .next()
+                .filter(|_| roles.next().is_none() && field.is_none() && !is_html),
+            is_html,
             field,
             exported,
             is_sampled: field.is_none() && !name.is_empty() && request.samples(name),

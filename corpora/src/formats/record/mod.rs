@@ -109,7 +109,10 @@ impl<'a> Assembler<'a> {
         let is_needed =
             |&role: &Role| role == Role::Text || self.request.options().id_field.is_some();
         let mut needed = [Role::Id, Role::Text].into_iter().filter(is_needed);
-        needed.find(|&role| self.pick(record, role, None).is_none())
+        let has = |role| {
+            (record.iter()).any(|(value, _)| self.columns[value.column()].rank(role).is_some())
+        };
+        needed.find(|&role| !has(role))
     }
 
     fn take<'r>(&mut self, record: Record<'r>, role: Role) -> Cow<'r, str> {
@@ -119,6 +122,9 @@ impl<'a> Assembler<'a> {
     }
 
     pub fn read(&mut self, record: Record<'_>, at: Position, output: &mut Output<'_>) {
+        if let Some(document) = self.plain(record) {
+            return output.document(document, Some(at.number), at.encoding);
+        }
         self.used.clear();
         let mut document = Document::new(self.take(record, Role::Id), "")
             .title(self.take(record, Role::Title))
@@ -129,6 +135,25 @@ impl<'a> Assembler<'a> {
         self.sample(record);
         self.read_fields(record, &mut document, at.line, output);
         output.document(document, Some(at.number), at.encoding);
+    }
+
+    /// The usual record, read in one pass: it has a text, and each value is the only one for its role.
+    #[inline]
+    fn plain<'r>(&self, record: Record<'r>) -> Option<Document<'r>> {
+        let (mut document, mut is_filled) = (Document::default(), [false; Role::ALL.len()]);
+        for (value, text) in record.iter() {
+            let role = self.columns[value.column()].sole_role?;
+            if std::mem::replace(&mut is_filled[role as usize], true) {
+                return None;
+            }
+            *match role {
+                Role::Id => &mut document.id,
+                Role::Title => &mut document.title,
+                Role::Url => &mut document.url,
+                Role::Text => &mut document.text,
+            } = text.into();
+        }
+        is_filled[Role::Text as usize].then_some(document)
     }
 
     /// Fills in the text and the rest.
