@@ -19,7 +19,7 @@ const TEXTS: [(&str, &str); 16] = [
     ("emperor", "乾隆的著作。"),
     ("ai", "人工智能与machine learning。"),
     ("cluster", "部署Kubernetes集群。"),
-    ("green", "绿色的风驰电掣，xsj。"),
+    ("green", "绿色的风驰电掣，yhl。"),
 ];
 
 fn indexed(analyzer: &str) -> Sandbox {
@@ -116,8 +116,8 @@ fn pinyin_is_read_in_full_by_initials_and_beside_chinese() {
         ("lvse", "green"),
         ("qianlong zhuzuo", "emperor"),
         ("kubernetes", "cluster"),
-        // A Latin term of the index is not taken for the initials of 新手机, which is no word.
-        ("xsj", "green"),
+        // A Latin term of the index is not taken for the initials of 叶黄了, which is no word.
+        ("yhl", "green"),
         // Rare readings, and readings of the characters that these fold from.
         ("dushi", "city"),
         ("qianbu", ""),
