@@ -194,6 +194,14 @@ impl Condition {
     /// As [`phrase`](Self::phrase), to rank by: never an error, and reading text only for a word
     /// such as A股, of whose order postings know nothing.
     pub fn unbroken(index: &Index, text: &str, scope: Scope) -> Result<Option<Self>> {
+        // Most are one run of characters, whose pairs are known without analysing it again.
+        let (guarantees, mut needle) = (index.analyzer.guarantees(), String::new());
+        guarantees.folds.fold(text, &mut needle);
+        if guarantees.literal_recall && (1..=3 * FEW_REPEATS).contains(&needle.len()) && needle.chars().all(is_cjk) {
+            let mut condition = Self::new(scope);
+            condition.chains = vec![chain_of_run(&needle)];
+            return Ok(Some(condition));
+        }
         let Some((mut condition, tokens)) = Self::of_tokens(index, text, scope)? else {
             return Ok(None);
         };
@@ -205,8 +213,6 @@ impl Condition {
             && index.manifest.stored
             && text.chars().all(char::is_alphanumeric)
         {
-            let mut needle = String::new();
-            index.analyzer.guarantees().folds.fold(text, &mut needle);
             condition.recheck = Some(Recheck::literal(&needle));
         }
         Ok(Some(condition))

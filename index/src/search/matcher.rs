@@ -78,12 +78,14 @@ impl<'a> Matcher<'a> {
     }
 }
 
+/// Of sets that rise.
 pub(super) fn union<'d>(sets: impl IntoIterator<Item = &'d [u32]>) -> Vec<u32> {
-    let mut all = DocSet::default();
-    for &doc in sets.into_iter().flatten() {
-        all.insert(doc);
-    }
-    all.iter().collect()
+    let mut all = Vec::new();
+    sets.into_iter().for_each(|set| all.extend_from_slice(set));
+    // The stable sort merges runs that are already in order.
+    all.sort();
+    all.dedup();
+    all
 }
 
 /// Which parts of a document can meet a condition.

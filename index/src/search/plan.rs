@@ -120,6 +120,7 @@ impl<'q> Plan<'q> {
                     .extend(&*index.analyzer, Purpose::Query, &text.text);
             }
             if is_ranked {
+                typed.reserve(text.text.len() + 1);
                 typed.extend([&*text.text, " "]);
             }
             words += 1;

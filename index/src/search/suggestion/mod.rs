@@ -58,11 +58,15 @@ impl Query<'_> {
             if !is_suspect || looked_into > MAX_WORDS || range.start < done {
                 continue;
             }
+            // Finding the word costs far less than finding its corrections.
+            if vocabulary.holds(&word)? {
+                continue;
+            }
             let candidates = match is_chinese {
                 true => chinese::corrections(vocabulary, &word)?,
                 false => latin::corrections(vocabulary, &word)?,
             };
-            if let Some(right) = first_that_occurs(vocabulary, &word, candidates)? {
+            if let Some(right) = first_that_occurs(vocabulary, candidates)? {
                 corrected += &typed[done..range.start];
                 corrected += &respelt(&typed[range.clone()], &word, &right);
                 done = range.end;
@@ -97,15 +101,11 @@ fn words_of(text: &Text<'_>, query: &str) -> Vec<Range<usize>> {
     words
 }
 
-/// Of `candidates`, each with how likely it is meant, unless `word` occurs after all.
+/// Of `candidates`, each with how likely it is meant.
 fn first_that_occurs(
     vocabulary: Vocabulary<'_>,
-    word: &str,
     mut candidates: Vec<(String, f64)>,
 ) -> Result<Option<String>> {
-    if candidates.is_empty() || vocabulary.holds(word)? {
-        return Ok(None);
-    }
     candidates.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
     for (candidate, _) in candidates.into_iter().take(MAX_TRIALS) {
         if vocabulary.holds(&candidate)? {
