@@ -197,7 +197,10 @@ impl Condition {
         // Most are one run of characters, whose pairs are known without analysing it again.
         let (guarantees, mut needle) = (index.analyzer.guarantees(), String::new());
         guarantees.folds.fold(text, &mut needle);
-        if guarantees.literal_recall && (1..=3 * FEW_REPEATS).contains(&needle.len()) && needle.chars().all(is_cjk) {
+        if guarantees.literal_recall
+            && (1..=3 * FEW_REPEATS).contains(&needle.len())
+            && needle.chars().all(is_cjk)
+        {
             let mut condition = Self::new(scope);
             condition.chains = vec![chain_of_run(&needle)];
             return Ok(Some(condition));

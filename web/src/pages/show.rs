@@ -65,7 +65,7 @@ pub(super) fn size(bytes: u64) -> String {
     }
 }
 
-/// As in `6 h`, to the nearest unit of which there are at least two.
+/// As in `6 h`, to the nearest unit of which there are at least four.
 fn duration(duration: Duration, language: Language) -> String {
     let seconds = duration.as_secs_f64();
     let units = [
@@ -73,7 +73,7 @@ fn duration(duration: Duration, language: Language) -> String {
         (3600.0, "小时", "h"),
         (60.0, "分钟", "min"),
     ];
-    let unit = units.into_iter().find(|unit| seconds >= 2.0 * unit.0);
+    let unit = units.into_iter().find(|unit| seconds >= 4.0 * unit.0);
     let (size, chinese, english) = unit.unwrap_or((1.0, "秒", "s"));
     format!(
         "{:.0} {}",
