@@ -55,7 +55,7 @@ impl ChunkBuilder {
     ) -> Result<(), &'static str> {
         let ([main, rest], doc) = (&mut self.parts, self.table.len());
         let before = (main.len(), rest.len());
-        let add_parts = || {
+        let add_parts = || -> Result<_, &'static str> {
             let lengths = (
                 main.add(doc, Field::Title, &document.title, analyzer)?,
                 main.add(doc, Field::Text, &document.text, analyzer)?,
