@@ -92,6 +92,11 @@ pub trait Analyzer: Send + Sync {
         None
     }
 
+    /// Appends its dictionary as [`AnalyzerConfig::build_with_tries`] takes it. An analyzer that
+    /// has a `config` must.
+    #[doc(hidden)]
+    fn pack_tries(&self, _out: &mut Vec<u8>) {}
+
     /// Where its tokens are, and where any punctuation is that it cuts but does not emit.
     #[doc(hidden)]
     fn spans(&self, text: &str, emit: &mut dyn FnMut(std::ops::Range<usize>)) {

@@ -1,13 +1,14 @@
 //! The whole definition of an analyzer, and the defaults for a new one.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::dictionary::{Dictionary, Entry};
 use crate::record::{Record, Versions};
 use crate::stages::Stages;
+use crate::word_list::WordList;
 use crate::{Analyzer, AnalyzerError, Folds, Guarantees, ModelError, WordModel, stop};
 
 /// The names of the built-in analyzers, one for each [`Tokenizer`].
@@ -85,21 +86,19 @@ impl Tokenizer {
 /// assert_eq!(terms, [("做", 0), ("a/b测试", 2)]);
 /// # Ok::<(), zici_analyzers::AnalyzerError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Record", into = "Record")]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Record")]
 pub struct AnalyzerConfig {
     pub(crate) name: String,
     pub(crate) tokenizer: Tokenizer,
     pub(crate) versions: Versions,
     pub(crate) folds: Folds,
-    pub(crate) dictionary: Vec<Entry>,
+    pub(crate) dictionary: WordList,
     pub(crate) stop_words: Vec<String>,
     pub(crate) keep: Vec<String>,
     pub(crate) drop: Vec<String>,
     /// Of `words`, in place of the built-in one.
     pub(crate) model: Option<WordModel>,
-    /// The tags of listed words. They change no token.
-    pub(crate) tags: BTreeMap<String, String>,
     pub(crate) warnings: Warnings,
 }
 
@@ -124,12 +123,11 @@ impl From<Tokenizer> for AnalyzerConfig {
             } else {
                 Folds::NONE
             },
-            dictionary: Vec::new(),
+            dictionary: WordList::default(),
             stop_words: Vec::new(),
             keep: Vec::new(),
             drop: Vec::new(),
             model: None,
-            tags: BTreeMap::new(),
             warnings: Warnings::default(),
         }
     }
@@ -144,6 +142,11 @@ impl AnalyzerConfig {
         tokenizer
             .map(Self::from)
             .ok_or_else(|| AnalyzerError::UnknownName(name.to_owned()))
+    }
+
+    /// The name that reports show.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// Sets the name that reports show.
@@ -176,10 +179,10 @@ impl AnalyzerConfig {
         if !self.tokenizer.takes_dictionary() {
             return Err(AnalyzerError::UnusedDictionary(self.tokenizer.name()));
         }
+        let entries = self.dictionary.entries_mut()?;
         for entry in dictionary.words {
-            self.tags
-                .extend(entry.tag.map(|tag| (entry.word.clone(), tag)));
-            self.dictionary.push(Entry(entry.word, entry.frequency));
+            (entries.tags).extend(entry.tag.map(|tag| (entry.word.clone(), tag)));
+            entries.words.push(Entry(entry.word, entry.frequency));
         }
         self.warnings.0.extend(dictionary.warnings);
         Ok(self)
@@ -228,7 +231,7 @@ impl AnalyzerConfig {
     /// The same definition with no user dictionary.
     pub fn without_dictionary(&self) -> Self {
         Self {
-            dictionary: Vec::new(),
+            dictionary: WordList::default(),
             ..self.clone()
         }
     }
@@ -244,10 +247,40 @@ impl AnalyzerConfig {
 
     /// Builds the analyzer. Only dictionaries and patterns take time: all other tables are compiled in.
     pub fn build(&self) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
+        self.build_from(None)
+    }
+
+    /// As [`build`](Self::build), with the dictionary as [`Analyzer::pack_tries`] gave it for this
+    /// very definition. That takes no time, and reads no entry.
+    #[doc(hidden)]
+    pub fn build_with_tries(&self, tries: Bytes) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
+        self.build_from(Some(tries))
+    }
+
+    fn build_from(&self, tries: Option<Bytes>) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
         if !self.versions.are_known() || !self.folds.has_known_table() {
             return Err(AnalyzerError::LaterRelease(self.name.clone()));
         }
-        Ok(Arc::new(Stages::new(self.clone())?))
+        Ok(Arc::new(Stages::new(self.clone(), tries)?))
+    }
+
+    /// Gives it the dictionary of the definition that `load` returns, which must have one. `load`
+    /// is called when the entries are first needed, if they ever are.
+    #[doc(hidden)]
+    pub fn defer_dictionary<E: ToString>(
+        &mut self,
+        load: impl FnOnce() -> Result<Self, E> + Send + 'static,
+    ) {
+        self.dictionary = WordList::deferred(|| {
+            let whole = load().map_err(|error| error.to_string())?;
+            (whole.dictionary.entries().cloned()).map_err(|error| error.to_string())
+        });
+    }
+
+    /// Reads a deferred dictionary now. A comparison cannot report that it is damaged; this does.
+    #[doc(hidden)]
+    pub fn read_dictionary(&self) -> Result<(), AnalyzerError> {
+        self.dictionary.entries().map(drop)
     }
 
     /// Whether this is what `asked` was when it was recorded: the two differ at most in versions,
@@ -256,10 +289,9 @@ impl AnalyzerConfig {
         let asked_then = Self {
             versions: self.versions,
             folds: asked.folds.as_of(self.folds.table),
-            tags: self.tags.clone(),
-            ..asked.clone()
+            ..asked.without_dictionary()
         };
-        *self == asked_then
+        self.without_dictionary() == asked_then && self.dictionary.has_words_of(&asked.dictionary)
     }
 
     /// The tokenizer that it uses.

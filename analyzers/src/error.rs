@@ -2,6 +2,7 @@
 
 use crate::NAMES;
 use crate::dictionary::MAX_WORD_CHARS;
+use crate::patterns::MAX_PATTERNS;
 
 /// Why an analyzer could not be built.
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +47,12 @@ pub enum AnalyzerError {
         "{0} takes no dictionary; use words, jieba, jieba-search, maxmatch, hybrid or unigram with one"
     )]
     UnusedDictionary(&'static str),
+    /// The entries of an index's dictionary were needed, and could not be read.
+    #[error("{0}")]
+    UnreadableDictionary(String),
+    /// A compiled dictionary does not follow its format.
+    #[error("the compiled dictionary is damaged")]
+    BadTries,
     /// A line of a synonym file is not a rule.
     #[error("line {line}: {reason}; write synonyms like `番茄, 西红柿` or `土豆 => 马铃薯`")]
     BadSynonyms {
@@ -53,6 +60,21 @@ pub enum AnalyzerError {
         line: usize,
         /// What is wrong with it.
         reason: &'static str,
+    },
+    /// There are this many `keep` and `drop` patterns.
+    #[error(
+        "there are {0} patterns, and at most {MAX_PATTERNS} are allowed; list plain words in a dictionary instead"
+    )]
+    TooManyPatterns(usize),
+    /// The `keep` and `drop` patterns would take too much memory.
+    #[error(
+        "the patterns are too large together: only the first {fitting} fit, up to {pattern:?}; use fewer, or small classes such as [0-9a-z] in place of \\d and \\w"
+    )]
+    LargePatterns {
+        /// The first that does not fit.
+        pattern: String,
+        /// How many come before it.
+        fitting: usize,
     },
     /// A `keep` or `drop` pattern does not compile.
     #[error("pattern {pattern:?} is not a valid regular expression: {reason}")]

@@ -16,6 +16,7 @@ mod analyzer;
 mod ascii;
 mod cjk;
 mod config;
+mod cutter;
 mod dictionary;
 mod error;
 mod fold;
@@ -43,6 +44,7 @@ mod synonyms;
 mod tantivy;
 mod utf8;
 mod whitespace;
+mod word_list;
 mod word_trie;
 mod words;
 

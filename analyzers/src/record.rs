@@ -4,11 +4,14 @@
 //! in each later release. Whatever is added here must, when absent, mean what was done before it
 //! existed: a new switch is off, and a new version is 1. Defaults for new analyzers are not here.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser};
 
 use crate::dictionary::Entry;
+use crate::word_list::{Entries, WordList};
 use crate::{AnalyzerConfig, Folds, Tokenizer, WordModel};
 
 /// Which rules an analyzer follows, where they have changed between releases. Code that changes a
@@ -54,14 +57,14 @@ impl Versions {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Record {
+pub(crate) struct Record<'a> {
     name: String,
     tokenizer: Tokenizer,
     #[serde(default = "Versions::first")]
     versions: Versions,
     #[serde(with = "FoldsRecord")]
     folds: Folds,
-    dictionary: Vec<Entry>,
+    dictionary: Cow<'a, [Entry]>,
     stop_words: Vec<String>,
     keep: Vec<String>,
     drop: Vec<String>,
@@ -69,7 +72,7 @@ pub(crate) struct Record {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     model: Option<WordModel>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    tags: BTreeMap<String, String>,
+    tags: Cow<'a, BTreeMap<String, String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,8 +95,8 @@ fn first_table() -> u8 {
     1
 }
 
-impl From<AnalyzerConfig> for Record {
-    fn from(config: AnalyzerConfig) -> Self {
+impl Serialize for AnalyzerConfig {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Taken apart by name, so that a new setting cannot be left out of the record.
         let AnalyzerConfig {
             name,
@@ -105,37 +108,40 @@ impl From<AnalyzerConfig> for Record {
             keep,
             drop,
             model,
-            tags,
             warnings: _,
-        } = config;
-        Self {
+        } = self.clone();
+        let entries = dictionary.entries().map_err(ser::Error::custom)?;
+        let record = Record {
             name,
             tokenizer,
             versions,
             folds,
-            dictionary,
+            dictionary: Cow::Borrowed(&entries.words),
             stop_words,
             keep,
             drop,
             model,
-            tags,
-        }
+            tags: Cow::Borrowed(&entries.tags),
+        };
+        record.serialize(serializer)
     }
 }
 
-impl From<Record> for AnalyzerConfig {
-    fn from(record: Record) -> Self {
+impl From<Record<'_>> for AnalyzerConfig {
+    fn from(record: Record<'_>) -> Self {
         Self {
             name: record.name,
             tokenizer: record.tokenizer,
             versions: record.versions,
             folds: record.folds,
-            dictionary: record.dictionary,
+            dictionary: WordList::Read(Arc::new(Entries {
+                words: record.dictionary.into_owned(),
+                tags: record.tags.into_owned(),
+            })),
             stop_words: record.stop_words,
             keep: record.keep,
             drop: record.drop,
             model: record.model,
-            tags: record.tags,
             warnings: Default::default(),
         }
     }

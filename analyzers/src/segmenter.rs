@@ -44,7 +44,7 @@ impl Segmenter {
             config.folds(),
         );
         // A dictionary that was written for jieba must not mix its tags with a model's.
-        let listed_tags = (config.tags.iter())
+        let listed_tags = (config.dictionary.entries()?.tags.iter())
             .filter(|(_, tag)| model.as_ref().is_none_or(|model| model.knows_tag(tag)))
             .map(|(word, tag)| (folded(folds, word), tag.clone()))
             .collect();

@@ -3,46 +3,19 @@
 use std::cell::Cell;
 use std::ops::Range;
 
+use bytes::Bytes;
 use foldhash::HashSet;
 
+use crate::cutter::Cutter;
 use crate::dictionary::Entry;
-use crate::fold::{self, Folded, Seam, Use};
-use crate::hybrid::Hybrid;
-use crate::jieba::Jieba;
+use crate::fold::{self, Folded, Use};
 use crate::patterns::{Action, Patterns};
 use crate::scratch::with_scratch;
-use crate::word_trie::WordTrie;
-use crate::words::Words;
 use crate::{
     Analyzer, AnalyzerConfig, AnalyzerError, Guarantees, Purpose, TermSink, Token, Tokenizer, cjk,
-    maxmatch, whitespace,
 };
 
 thread_local!(static FOLDED: Cell<Folded> = Cell::default());
-
-enum Cutter {
-    Hybrid(Hybrid),
-    Cjk,
-    Jieba(Jieba),
-    Whitespace,
-    MaxMatch(WordTrie<()>),
-    /// It takes the text as written, and folds each word itself.
-    Words(Words),
-}
-
-impl Cutter {
-    #[inline]
-    fn tokenize(&self, text: &str, seams: &[Seam], purpose: Purpose, emit: impl FnMut(Token<'_>)) {
-        match self {
-            Self::Hybrid(hybrid) => hybrid.tokenize(text, seams, purpose, emit),
-            Self::Cjk => cjk::tokenize(text, emit),
-            Self::Jieba(jieba) => jieba.tokenize(text, emit),
-            Self::Whitespace => whitespace::tokenize(text, emit),
-            Self::MaxMatch(words) => maxmatch::tokenize(words, text, emit),
-            Self::Words(words) => words.tokenize(text, emit),
-        }
-    }
-}
 
 pub(crate) struct Stages {
     config: AnalyzerConfig,
@@ -88,8 +61,8 @@ fn listed_terms(
 }
 
 /// The dictionary's terms with their frequencies.
-fn listed_entries(config: &AnalyzerConfig) -> Vec<(String, Option<u32>)> {
-    let entries = config.dictionary.iter();
+fn listed_entries(config: &AnalyzerConfig, entries: &[Entry]) -> Vec<(String, Option<u32>)> {
+    let entries = entries.iter();
     let zeros = entries.clone().filter(|entry| entry.1 == Some(0));
     let zeros: HashSet<&str> = zeros.map(|entry| entry.0.as_str()).collect();
     // The terms of spellings that no 0 names.
@@ -110,32 +83,13 @@ fn listed_entries(config: &AnalyzerConfig) -> Vec<(String, Option<u32>)> {
 }
 
 impl Stages {
-    pub fn new(config: AnalyzerConfig) -> Result<Self, AnalyzerError> {
-        let entries = listed_entries(&config).into_iter();
-        let words = || {
-            entries
-                .clone()
-                .filter(|entry| entry.1 != Some(0))
-                .map(|entry| entry.0)
-                .collect()
-        };
-        let cutter = match config.tokenizer {
-            Tokenizer::Hybrid | Tokenizer::Unigram => Cutter::Hybrid(Hybrid {
-                pairs: config.guarantees().pairs,
-                extra_tokens: config.guarantees().extra_tokens,
-                listed: words(),
-            }),
-            Tokenizer::Cjk => Cutter::Cjk,
-            Tokenizer::Jieba | Tokenizer::JiebaSearch => {
-                Cutter::Jieba(Jieba::new(&config, entries.collect()))
+    pub fn new(config: AnalyzerConfig, tries: Option<Bytes>) -> Result<Self, AnalyzerError> {
+        let cutter = match tries {
+            Some(tries) => Cutter::unpack(&config, tries)?,
+            None => {
+                let entries = &config.dictionary.entries()?.words;
+                Cutter::new(&config, listed_entries(&config, entries))?
             }
-            Tokenizer::Whitespace => Cutter::Whitespace,
-            Tokenizer::MaxMatch => Cutter::MaxMatch(words()),
-            Tokenizer::Words => Cutter::Words(Words::new(
-                config.word_model()?,
-                config.folds,
-                entries.collect(),
-            )),
         };
         let patterns = Patterns::compile(&config.keep, &config.drop)?;
         let stop_words = config
@@ -269,6 +223,10 @@ impl Analyzer for Stages {
 
     fn config(&self) -> Option<&AnalyzerConfig> {
         Some(&self.config)
+    }
+
+    fn pack_tries(&self, out: &mut Vec<u8>) {
+        self.cutter.pack(out);
     }
 
     fn spans(&self, text: &str, emit: &mut dyn FnMut(Range<usize>)) {

@@ -1,9 +1,8 @@
 //! Is every file of an index whole?
 
-use crate::directory::{self, AnalyzerRecord, Manifest, SegmentEntry, files};
+use crate::directory::{self, Manifest, RecordedAnalyzer, SegmentEntry, files};
 use crate::error::{IndexError, Result};
 use crate::segment::IndexSegment;
-use crate::term::TermLayout;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -69,7 +68,7 @@ pub fn check(dir: impl AsRef<Path>) -> Result<CheckReport> {
 type Findings = (usize, u64, Vec<IndexError>);
 
 fn examine(dir: &Path, manifest: &Manifest) -> Findings {
-    let analyzer = AnalyzerRecord::read(dir, &manifest.analyzer);
+    let (layout, compiled_error) = RecordedAnalyzer::check(dir, manifest);
     let shards = manifest.shards.iter().enumerate();
     let entries: Vec<_> = shards
         .flat_map(|(shard, entries)| entries.iter().map(move |entry| (shard, entry)))
@@ -86,10 +85,8 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
             },
         )
         .and_then(|segment| {
-            match (&analyzer, &unreadable) {
-                (Ok(analyzer), None) => {
-                    segment.verify(manifest, shard, TermLayout::of(analyzer.is_plain_hybrid()))?
-                }
+            match (&layout, &unreadable) {
+                (Ok(layout), None) => segment.verify(manifest, shard, *layout)?,
                 _ => segment.verify_checksums()?,
             }
             Ok(u64::from(segment.live_documents()))
@@ -105,7 +102,8 @@ fn examine(dir: &Path, manifest: &Manifest) -> Findings {
     let errors = findings
         .into_iter()
         .filter_map(Result::err)
-        .chain(analyzer.err())
+        .chain(layout.err())
+        .chain(compiled_error)
         .chain((manifest.inputs.iter()).filter_map(|file| file.read(dir).err()));
     (manifest.files().count() + 2, documents, errors.collect())
 }

@@ -1,11 +1,9 @@
 //! A snapshot of one commit, for reading.
 
 use crate::Document;
-use crate::directory::{self, AnalyzerRecord, Manifest, files};
+use crate::directory::{self, Commit, Manifest, RecordedAnalyzer};
 use crate::error::{Blame, IndexError, Result};
 use crate::segment::{IndexSegment, Part, StoreReader, Totals, merged_terms};
-use crate::term::TermLayout;
-use serde::Serialize;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,43 +20,6 @@ pub struct Index {
     pub(crate) segments: Vec<IndexSegment>,
 }
 
-/// The size and shape of an index.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Stats {
-    /// Live documents.
-    pub documents: u64,
-    /// Removed documents that still take space, until a merge.
-    pub deleted: u64,
-    /// The analyzer's name.
-    pub analyzer: String,
-    /// How many parts documents are spread over.
-    pub shards: usize,
-    /// Segment files in all shards.
-    pub segments: usize,
-    /// Positions that hold a token, in titles and texts.
-    pub tokens: u64,
-    /// Size on disk.
-    pub bytes: u64,
-    /// Whether titles, URLs and texts are kept.
-    pub stored: bool,
-    /// The version of the file format.
-    pub format: u32,
-    /// What its documents can be filtered, sorted and counted by.
-    pub fields: Schema,
-}
-
-/// What `zici stats` prints: [`Stats`], and what only reading the dictionaries can tell.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Overview {
-    /// What the footers tell.
-    #[serde(flatten)]
-    pub stats: Stats,
-    /// Distinct terms in titles and texts, those of deleted documents included until a merge.
-    pub terms: u64,
-}
-
 impl Index {
     /// Opens the latest commit. This reads a few pages of each segment, however large it is.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
@@ -70,31 +31,28 @@ impl Index {
         Self::load(dir.as_ref(), Some(&analyzer))
     }
 
-    pub(crate) fn load(dir: &Path, analyzer: Option<&Arc<dyn Analyzer>>) -> Result<Self> {
-        let open = |manifest: &Manifest| {
-            directory::check_marker(dir)?;
-            let segments = manifest
-                .shards
-                .iter()
-                .flatten()
-                .map(|entry| IndexSegment::open(dir, entry.clone()));
-            let segments: Vec<_> = segments.collect::<Result<_>>()?;
-            let record = AnalyzerRecord::read(dir, &manifest.analyzer)?;
-            let layout = TermLayout::of(record.is_plain_hybrid());
-            segments
-                .iter()
-                .try_for_each(|segment| segment.require_layout(layout))?;
-            let analyzer = record.resolve(analyzer)?;
-            Ok(Self {
-                dir: dir.to_owned(),
-                manifest: manifest.clone(),
-                analyzer,
-                segments,
-            })
+    /// Opens the latest commit of the same directory. An unchanged analyzer is not built again.
+    pub fn reopen(&self) -> Result<Self> {
+        let analyzer = |manifest: &Manifest| match manifest.has_analyzer_of(&self.manifest) {
+            true => Ok(RecordedAnalyzer::of(Arc::clone(&self.analyzer))),
+            false => RecordedAnalyzer::read(&self.dir, manifest),
         };
-        directory::with_snapshot(dir, open, |opened| {
-            opened.as_ref().is_err_and(files::is_missing)
-        })?
+        Self::at(&self.dir, Commit::open(&self.dir, analyzer)?)
+    }
+
+    fn load(dir: &Path, analyzer: Option<&Arc<dyn Analyzer>>) -> Result<Self> {
+        let mut commit = Commit::latest(dir)?;
+        commit.analyzer.confirm(analyzer)?;
+        Self::at(dir, commit)
+    }
+
+    fn at(dir: &Path, commit: Commit) -> Result<Self> {
+        Ok(Self {
+            dir: dir.to_owned(),
+            analyzer: Arc::clone(commit.analyzer.get()?),
+            manifest: commit.manifest,
+            segments: commit.segments,
+        })
     }
 
     /// Whether the directory is an index's, even a damaged or unfinished one.
@@ -102,7 +60,7 @@ impl Index {
         directory::is_index(dir.as_ref())
     }
 
-    /// False once there is a newer commit; open the index again to see that.
+    /// False once there is a newer commit; [`reopen`](Self::reopen) to see that.
     pub fn is_current(&self) -> bool {
         Manifest::read(&self.dir).is_ok_and(|latest| latest == self.manifest)
     }
@@ -112,54 +70,12 @@ impl Index {
         &self.analyzer
     }
 
-    pub(crate) fn len(&self) -> u64 {
-        self.segments
-            .iter()
-            .map(|segment| u64::from(segment.live_documents()))
-            .sum()
-    }
-
     pub(crate) fn has_rests(&self) -> bool {
         self.segments.iter().any(IndexSegment::has_rests)
     }
 
     pub(crate) fn totals(&self) -> Totals {
         self.segments.iter().map(IndexSegment::totals).sum()
-    }
-
-    /// Counts and sizes, read from the segments' footers.
-    pub fn stats(&self) -> Stats {
-        let totals = self.totals();
-        let fixed_bytes = self.manifest.encode().len() + files::MARKER_TEXT.len();
-        Stats {
-            documents: self.len(),
-            deleted: totals.documents - self.len(),
-            analyzer: self.analyzer.name().to_owned(),
-            shards: self.manifest.shards.len(),
-            segments: self.segments.len(),
-            tokens: totals.text_tokens.saturating_add(totals.title_tokens),
-            bytes: self.manifest.files().map(|file| file.bytes).sum::<u64>() + fixed_bytes as u64,
-            stored: self.manifest.stored,
-            format: self.manifest.format,
-            fields: self.schema().clone(),
-        }
-    }
-
-    /// As [`stats`](Self::stats), with the terms. Of several segments it reads every dictionary.
-    pub fn overview(&self) -> Result<Overview> {
-        let mut terms = 0;
-        if let [only] = &self.segments[..] {
-            terms = only.term_count();
-        } else {
-            let segments: Vec<&IndexSegment> = self.segments.iter().collect();
-            let count = |_, _: &[_]| {
-                terms += 1;
-                Ok(ControlFlow::Continue(()))
-            };
-            merged_terms(&segments, Part::Main, |term| term, count)?;
-        }
-        let stats = self.stats();
-        Ok(Overview { stats, terms })
     }
 
     /// The index's fields.

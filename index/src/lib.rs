@@ -42,6 +42,7 @@ mod provenance;
 mod qualified;
 mod search;
 mod segment;
+mod stats;
 mod term;
 mod write;
 
@@ -49,7 +50,7 @@ pub use check::{CheckReport, DamagedFile, check};
 pub use columns::{Comparison, FieldFilter};
 pub use directory::Privacy;
 pub use error::IndexError;
-pub use index::{Index, Overview, Stats, StoredBatch};
+pub use index::{Index, StoredBatch};
 pub use provenance::{Move, Provenance};
 pub use qualified::QualifiedId;
 pub use search::{
@@ -57,5 +58,6 @@ pub use search::{
     QueryExplanation, QueryOutline, QueryTerm, Rescorer, Results, Scoring, SearchDefaults,
     SearchOptions, SearchRequest, Sort, Takes, TermScore, Weights,
 };
+pub use stats::{Overview, Stats};
 pub use write::{Holder, IndexWriter, InputPlace, Intake, Register, Summary, WriteOptions};
 pub use zici_base::{Declaration, Document, Field, FieldError, FieldKind, Fields, Schema, Value};

@@ -1,12 +1,11 @@
 //! An index that follows its directory from commit to commit.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use zici_index::{Index, IndexError, Overview};
 
 pub(crate) struct LiveIndex {
-    dir: PathBuf,
     latest: Mutex<Arc<Index>>,
     overview: Mutex<Option<(Weak<Index>, Overview)>>,
 }
@@ -21,7 +20,6 @@ pub(crate) struct Snapshot {
 impl LiveIndex {
     pub fn open(dir: &Path) -> Result<Self, IndexError> {
         Ok(Self {
-            dir: dir.to_owned(),
             latest: Mutex::new(Arc::new(Index::open(dir)?)),
             overview: Mutex::default(),
         })
@@ -50,7 +48,7 @@ impl LiveIndex {
         let mut latest = lock();
         let mut stale = None;
         if !latest.is_current() {
-            match Index::open(&self.dir) {
+            match latest.reopen() {
                 Ok(index) => *latest = Arc::new(index),
                 Err(error) => stale = Some(error),
             }

@@ -10,19 +10,27 @@ use std::ops::Range;
 
 use crate::fold::Seam;
 use crate::word_trie::WordTrie;
-use crate::{Purpose, TermSink, Token};
+use crate::{AnalyzerConfig, Purpose, TermSink, Token};
 use extras::Kind;
 use scan::{Piece, scan};
 pub(crate) use words::is_separator;
 
 pub(crate) struct Hybrid {
-    pub pairs: bool,
-    pub extra_tokens: bool,
+    pairs: bool,
+    extra_tokens: bool,
     /// Each occurrence of one of these is a token too.
     pub listed: WordTrie<()>,
 }
 
 impl Hybrid {
+    pub fn new(config: &AnalyzerConfig, listed: WordTrie<()>) -> Self {
+        Self {
+            pairs: config.guarantees().pairs,
+            extra_tokens: config.guarantees().extra_tokens,
+            listed,
+        }
+    }
+
     #[inline]
     pub fn tokenize(
         &self,

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use bytes::{Buf, Bytes};
+
 use super::builtin;
 use super::layout::{Node, Spelling};
 use crate::ascii;
@@ -94,6 +96,22 @@ impl Lexicon {
         lexicon
     }
 
+    pub fn unpack(spelling: Spelling, cuts_latin: bool, input: &mut Bytes) -> Option<Self> {
+        // A route is sound only if no sum of its scores can overflow.
+        let is_moderate = |logarithm: f64| logarithm.abs() < 1e6;
+        let log_total = input.try_get_f64_le().ok().filter(|&it| is_moderate(it))?;
+        Some(Self {
+            log_total,
+            listed: WordTrie::unpack_if(input, |it| it == REMOVED || is_moderate(it))?,
+            ..Self::new(spelling, cuts_latin, Vec::new())
+        })
+    }
+
+    pub fn pack(&self, out: &mut Vec<u8>) {
+        out.extend(self.log_total.to_le_bytes());
+        self.listed.pack(out);
+    }
+
     /// Follows jieba to the letter. Words are listed by [`set`](Self::set).
     pub fn literal(has_builtin: bool) -> Self {
         Self {
@@ -122,9 +140,7 @@ impl Lexicon {
 
     #[inline]
     fn listed(&self, word: &[u16]) -> Option<f64> {
-        self.listed
-            .get(word.iter().map(|&code| u32::from(code)))
-            .copied()
+        self.listed.get(word.iter().map(|&code| u32::from(code)))
     }
 
     #[inline]
@@ -214,7 +230,7 @@ impl Lexicon {
         }
     }
 
-    fn listed_at(&self, codes: &[u16]) -> impl Iterator<Item = (usize, &f64)> {
+    fn listed_at(&self, codes: &[u16]) -> impl Iterator<Item = (usize, f64)> {
         self.listed
             .prefixes(codes.iter().map(|&code| u32::from(code)))
     }
@@ -232,7 +248,6 @@ impl Lexicon {
         });
         let listed = self
             .listed_at(rest)
-            .map(|(len, &found)| (len, found))
             .filter(move |&(len, found)| found != REMOVED && (self.listed_cut_latin || whole(len)));
         builtin.chain(listed)
     }

@@ -13,8 +13,10 @@ mod tagging;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use bytes::Bytes;
+
 use crate::word_trie::WordTrie;
-use crate::{AnalyzerConfig, Token, Tokenizer};
+use crate::{AnalyzerConfig, Folds, Token, Tokenizer};
 pub use compatible::{JiebaMode, JiebaTokenizer};
 pub use keywords::{tally, text_rank};
 use layout::Spelling;
@@ -60,11 +62,6 @@ impl Jieba {
     /// `listed` words are already folded.
     pub fn new(config: &AnalyzerConfig, listed: Vec<(String, Option<u32>)>) -> Self {
         let folds = config.folds;
-        let spelling = match (folds.simplify, folds.table) {
-            (false, _) => Spelling::AsWritten,
-            (true, 1) => Spelling::Folded,
-            (true, _) => Spelling::VariantsFolded,
-        };
         let mut words = Vec::new();
         // The compiled dictionary has both of these folds or neither.
         if folds.simplify != folds.lowercase {
@@ -84,8 +81,23 @@ impl Jieba {
                 across_blocks.insert(&word, ());
             }
         }
+        let lexicon = Lexicon::new(spelling(folds), !folds.lowercase, words);
+        Self::with_lists(config, lexicon, across_blocks)
+    }
+
+    pub fn unpack(config: &AnalyzerConfig, input: &mut Bytes) -> Option<Self> {
+        let lexicon = Lexicon::unpack(spelling(config.folds), !config.folds.lowercase, input)?;
+        Some(Self::with_lists(config, lexicon, WordTrie::unpack(input)?))
+    }
+
+    pub fn pack(&self, out: &mut Vec<u8>) {
+        self.lexicon.pack(out);
+        self.across_blocks.pack(out);
+    }
+
+    fn with_lists(config: &AnalyzerConfig, lexicon: Lexicon, across_blocks: WordTrie<()>) -> Self {
         Self {
-            lexicon: Lexicon::new(spelling, !folds.lowercase, words),
+            lexicon,
             across_blocks,
             with_parts: config.tokenizer == Tokenizer::JiebaSearch,
             joins: config.versions.tokens >= 2,
@@ -145,6 +157,14 @@ impl Jieba {
             }
             start = word.end;
         }
+    }
+}
+
+fn spelling(folds: Folds) -> Spelling {
+    match (folds.simplify, folds.table) {
+        (false, _) => Spelling::AsWritten,
+        (true, 1) => Spelling::Folded,
+        (true, _) => Spelling::VariantsFolded,
     }
 }
 

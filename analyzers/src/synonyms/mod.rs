@@ -23,8 +23,10 @@ use solr::Rule;
 #[derive(Default)]
 pub struct Synonyms {
     rules: Vec<Rule>,
-    /// For each folded word, the rules that it starts.
-    words: WordTrie<Vec<usize>>,
+    /// For each folded word, its place in `started`.
+    words: WordTrie<usize>,
+    /// The rules that a word starts.
+    started: Vec<Vec<usize>>,
 }
 
 /// A word that has synonyms.
@@ -73,11 +75,16 @@ impl Synonyms {
                 numbers.entry(fold(word)).or_default().push(number);
             }
         }
-        let mut words = WordTrie::default();
+        let (mut words, mut started) = (WordTrie::default(), Vec::new());
         for (word, numbers) in numbers.into_iter().filter(|(word, _)| !word.is_empty()) {
-            words.insert(&word, numbers);
+            words.insert(&word, started.len());
+            started.push(numbers);
         }
-        Self { rules, words }
+        Self {
+            rules,
+            words,
+            started,
+        }
     }
 
     /// Whether there is no rule.
@@ -119,7 +126,7 @@ impl Synonyms {
 
     fn synonyms_of(&self, word: &str, range: Range<usize>) -> Option<SynonymMatch<'_>> {
         let (mut seen, mut others) = (foldhash::HashSet::default(), Vec::new());
-        for &number in self.words.get(word.chars().map(u32::from))? {
+        for &number in &self.started[self.words.get(word.chars().map(u32::from))?] {
             let Rule {
                 words,
                 replacements,

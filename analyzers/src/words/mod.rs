@@ -16,6 +16,7 @@ mod vocabulary;
 
 use std::ops::Range;
 
+use bytes::Bytes;
 use foldhash::HashSet;
 
 pub use self::model::{ModelError, WordModel};
@@ -30,26 +31,40 @@ pub(crate) struct Words {
     /// Folded. They are found first, and the model cuts what lies between them.
     listed: WordTrie<()>,
     /// Folded. The model's words are cut further until none is among them.
-    removed: HashSet<String>,
+    removed: WordTrie<()>,
 }
 
 impl Words {
     /// `entries` are already folded. Of two for one word, the later holds.
-    pub fn new(model: WordModel, folds: Folds, entries: Vec<(String, Option<u32>)>) -> Self {
-        let mut removed = HashSet::default();
-        for (word, frequency) in &entries {
+    pub fn new(model: WordModel, folds: Folds, entries: &[(String, Option<u32>)]) -> Self {
+        let mut removed = HashSet::<&str>::default();
+        for (word, frequency) in entries {
             match frequency {
-                Some(0) => removed.insert(word.clone()),
-                _ => removed.remove(word),
+                Some(0) => removed.insert(word),
+                _ => removed.remove(&**word),
             };
         }
-        let words = entries.into_iter().map(|entry| entry.0);
+        let words = entries.iter().map(|entry| &*entry.0);
         Self {
             model,
             folds,
             listed: words.filter(|word| !removed.contains(word)).collect(),
-            removed,
+            removed: removed.into_iter().collect(),
         }
+    }
+
+    pub fn unpack(model: WordModel, folds: Folds, input: &mut Bytes) -> Option<Self> {
+        Some(Self {
+            model,
+            folds,
+            listed: WordTrie::unpack(input)?,
+            removed: WordTrie::unpack(input)?,
+        })
+    }
+
+    pub fn pack(&self, out: &mut Vec<u8>) {
+        self.listed.pack(out);
+        self.removed.pack(out);
     }
 
     /// `text` is not folded.
@@ -127,7 +142,7 @@ impl Words {
     ) {
         let (written, mut folded) = (text[word.clone()].trim_end(), String::new());
         self.folds.fold(written, &mut folded);
-        let is_removed = self.removed.contains(&folded);
+        let is_removed = self.removed.get(folded.chars().map(u32::from)).is_some();
         match is_removed
             .then(|| cutter::weakest_joint(tables, written))
             .flatten()

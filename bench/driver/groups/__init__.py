@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..bench import Bench
 from ..rows import Row
-from . import build, exact, fields, memory, query, size, startup, tokenize, worst
+from . import build, dictionary, exact, fields, memory, query, size, startup, tokenize, worst
 
 # In running order. `exact` holds the corpus in memory, which would inflate `memory`'s figures.
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
@@ -15,9 +15,20 @@ GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
     "fields": fields.query_rows,
     "size": size.rows,
     "startup": startup.rows,
+    "dictionary": dictionary.rows,
     "worst": worst.rows,
     "memory": memory.rows,
     "exact": exact.rows,
 }
-DEFAULT = ["build", "tokenize", "query", "field-build", "fields", "size", "startup", "worst"]
+DEFAULT = [
+    "build",
+    "tokenize",
+    "query",
+    "field-build",
+    "fields",
+    "size",
+    "startup",
+    "dictionary",
+    "worst",
+]
 DEFAULT_SCALED = ["build", "query", "startup", "memory"]

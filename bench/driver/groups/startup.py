@@ -31,13 +31,15 @@ def rows(bench: Bench) -> list[Row]:
     phrases = bench.queries.phrases[:QUERIES]
     built = bench.index(ZICI_DEFAULT)
     ours = {"zici": zici(built)}
-    found = [Row(work, "ms", *_time(bench, phrases, {**ours, "`rg -c -F`": ripgrep}), must=1)]
+    found = [
+        Row(work, "ms", *time_searches(bench, phrases, {**ours, "`rg -c -F`": ripgrep}), must=1)
+    ]
     patterns = _patterns(phrases)
     by_pattern: dict[str, Search] = {
         "zici": lambda text: [bench.engines.zici, "search", built.directory, "--regex", "--", text],
         "`rg -c`": lambda text: ["rg", "--no-config", "-c", "-e", text, bench.corpus.path],
     }
-    timed = _time(bench, patterns, by_pattern)
+    timed = time_searches(bench, patterns, by_pattern)
     found.append(Row("One `--regex` search, from process start", "ms", *timed, must=3))
     if bench.scale > 1:
         base = zici(bench.index(ZICI_DEFAULT, bench.base))
@@ -45,7 +47,7 @@ def rows(bench: Bench) -> list[Row]:
         for index in (built, _merged_copy(bench, built)):
             both = {"zici": zici(index), "zici at scale 1": base}
             for name, texts in [(work, phrases), ("The same, with no hit", [ABSENT] * QUERIES)]:
-                large, small = _time(bench, texts, both)
+                large, small = time_searches(bench, texts, both)
                 large = replace(large, note=index.layout)
                 found.append(Row(name, "ms", large, small, measure=Measure.COST))
     return found
@@ -66,7 +68,9 @@ def _merged_copy(bench: Bench, index: Built) -> Built:
     return bench.engines.merge(replace(index, directory=copy))
 
 
-def _time(bench: Bench, texts: Sequence[str], searches: dict[str, Search]) -> tuple[Series, Series]:
+def time_searches(
+    bench: Bench, texts: Sequence[str], searches: dict[str, Search]
+) -> tuple[Series, Series]:
     """Each round's mean over the texts, after an untimed round that fills the page cache."""
     means: dict[str, list[float]] = {label: [] for label in searches}
     for _ in range(1 + bench.rounds["zici"]):

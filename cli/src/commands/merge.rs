@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use zici_index::{Index, IndexWriter};
+use zici_index::{IndexWriter, Overview};
 
 use crate::outcome::Outcome;
 use crate::writing::{self, ResourceArgs, counted};
@@ -24,7 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut writer = IndexWriter::open(&args.dir, &args.resources.options())?;
     writer.merge_all();
     writer.commit()?;
-    let overview = Index::open(&args.dir)?.overview()?;
+    let overview = Overview::read(&args.dir)?;
     let stats = &overview.stats;
     let plain = format!(
         "{} in {}",

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
-use zici_index::Index;
+use zici_index::Overview;
 
 use crate::outcome::Outcome;
 use crate::output::printable;
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let overview = Index::open(&args.dir)?.overview()?;
+    let overview = Overview::read(&args.dir)?;
     let stats = &overview.stats;
     let fields = match stats.fields.is_empty() {
         true => "none".to_owned(),

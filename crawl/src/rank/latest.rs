@@ -103,7 +103,12 @@ impl Latest {
     }
 
     fn open(&self, topic: &TopicRow) -> Result<Snapshot> {
-        let index = Index::open(self.home.directory(topic.id).index())?;
+        let earlier = self.cached.as_ref().filter(|it| it.version.0 == topic.id);
+        // One that was built aside has no directory to reopen.
+        let index = match earlier.and_then(|earlier| earlier.index.reopen().ok()) {
+            Some(index) => index,
+            None => Index::open(self.home.directory(topic.id).index())?,
+        };
         Ok(Snapshot::new(topic, index, self.store.signals(topic.id)?))
     }
 

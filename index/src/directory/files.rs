@@ -2,6 +2,7 @@
 
 use super::disk;
 use crate::error::{Blame, Damage, IndexError, Result, ensure};
+use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -21,9 +22,12 @@ pub(crate) enum FileKind {
     Analyzer,
     Manifest,
     Inputs,
+    Compiled,
 }
 
-const EXTENSIONS: [&str; 5] = ["segment", "deleted", "analyzer", "manifest", "inputs"];
+const EXTENSIONS: [&str; 6] = [
+    "segment", "deleted", "analyzer", "manifest", "inputs", "compiled",
+];
 
 /// A name that no commit has used, on this machine or another.
 pub(crate) fn fresh_name(kind: FileKind) -> String {
@@ -106,8 +110,21 @@ impl FileEntry {
     pub fn read(&self, dir: &Path) -> Result<Vec<u8>> {
         let path = self.path(dir);
         let bytes = read_plain(&path, self.bytes)?;
-        let is_whole = bytes.len() as u64 == self.bytes && crc32fast::hash(&bytes) == self.checksum;
-        ensure(is_whole, "its checksum is wrong").blame(&path)?;
+        self.verify(&bytes, &path)?;
         Ok(bytes)
+    }
+
+    /// Maps the file, and verifies only its length.
+    pub fn map(&self, path: &Path) -> Result<Mmap> {
+        let (file, bytes) = open_plain(path)?;
+        ensure(bytes == self.bytes, "it has the wrong length").blame(path)?;
+        // SAFETY: zici never changes a file once a manifest can name it, and removing the file
+        // leaves the map intact. Other programs must leave an index alone, as its marker says.
+        unsafe { Mmap::map(&file) }.blame(path)
+    }
+
+    pub fn verify(&self, bytes: &[u8], path: &Path) -> Result<()> {
+        let is_whole = bytes.len() as u64 == self.bytes && crc32fast::hash(bytes) == self.checksum;
+        ensure(is_whole, "its checksum is wrong").blame(path)
     }
 }

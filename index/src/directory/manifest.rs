@@ -24,6 +24,9 @@ pub(crate) struct Manifest {
     #[serde(default = "format_1", skip_serializing_if = "is_format_1")]
     pub first_format: u32,
     pub analyzer: FileEntry,
+    /// The same analyzer, with its dictionary ready to use.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiled: Option<FileEntry>,
     /// The caller's record of what it read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inputs: Option<FileEntry>,
@@ -133,7 +136,14 @@ impl Manifest {
             .flat_map(|segment| [Some(&segment.file), segment.deleted.as_ref()])
             .flatten()
             .chain([&self.analyzer])
+            .chain(&self.compiled)
             .chain(&self.inputs)
+    }
+
+    /// Whether the two record one analyzer, even under different file names.
+    pub fn has_analyzer_of(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.analyzer, &other.analyzer);
+        (ours.bytes, ours.checksum) == (theirs.bytes, theirs.checksum)
     }
 
     pub fn shard_of(&self, id: &str) -> usize {

@@ -1,13 +1,15 @@
 //! An index on disk: a marker, a manifest and the immutable files that it names.
 
 mod analyzer;
+mod commit;
 pub(crate) mod disk;
 pub(crate) mod files;
 mod lock;
 mod manifest;
 mod privacy;
 
-pub(crate) use analyzer::AnalyzerRecord;
+pub(crate) use analyzer::RecordedAnalyzer;
+pub(crate) use commit::Commit;
 pub(crate) use lock::LockedDirectory;
 pub(crate) use manifest::{FORMAT, MAX_SHARDS, Manifest, SegmentEntry, shard_of};
 pub use privacy::Privacy;

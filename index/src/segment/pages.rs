@@ -124,15 +124,8 @@ pub(crate) struct Pages {
 
 impl Pages {
     pub fn open(path: &Path, entry: &FileEntry) -> Result<Self> {
-        let (file, bytes) = files::open_plain(path)?;
-        ensure(
-            bytes == entry.bytes && bytes >= TRAILER as u64,
-            "it has the wrong length",
-        )
-        .blame(path)?;
-        // SAFETY: zici never changes a segment once it is written, and removing the file leaves
-        // the map intact. Other programs must leave an index's files alone, as its marker says.
-        let map = unsafe { Mmap::map(&file) }.blame(path)?;
+        let (map, bytes) = (entry.map(path)?, entry.bytes);
+        ensure(bytes >= TRAILER as u64, "it has the wrong length").blame(path)?;
         let trailer = &map[map.len().saturating_sub(TRAILER)..];
         let body = u64_at(trailer, 0).min(bytes);
         let pages = body.div_ceil(PAGE as u64);

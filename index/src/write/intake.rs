@@ -4,12 +4,11 @@ use super::register::{Register, Reserved};
 use super::revision::{Claim, Revision};
 use crate::Document;
 use crate::build::{ChunkBuilder, ShardBuffer, Workspace};
-use crate::directory::Manifest;
+use crate::directory::{Manifest, RecordedAnalyzer};
 use crate::error::{IndexError, Result};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use zici_analyzers::Analyzer;
 
 const MAX_DOCUMENT_BYTES: usize = 1 << 30;
 /// The readers allow half of this, which leaves room to qualify an id.
@@ -70,7 +69,7 @@ impl Worker {
 /// What all threads of a writer see.
 pub(super) struct Shared<'a> {
     pub dir: &'a Path,
-    pub analyzer: &'a dyn Analyzer,
+    pub analyzer: &'a RecordedAnalyzer,
     pub manifest: &'a Manifest,
     pub is_rehearsal: bool,
     pub reserved: &'a Mutex<Reserved>,
@@ -146,10 +145,11 @@ impl<'a> Intake<'a> {
             .claim(shard, document, hash, self.sequence)?;
         worker.unclaimed += u64::from(claim.is_none());
         if !shared.is_rehearsal && !claim.is_some_and(|claim| claim.is_unchanged) {
+            let analyzer = &**shared.analyzer.get()?;
             let store = shared.manifest.stored.then_some(&mut worker.workspace);
             let builder = &mut worker.builders[shard];
             let before = builder.memory();
-            let added = builder.add(document, (self.sequence, hash), shared.analyzer, store);
+            let added = builder.add(document, (self.sequence, hash), analyzer, store);
             worker.unsealed_bytes =
                 (worker.unsealed_bytes + builder.memory()).saturating_sub(before);
             added.map_err(refuse)?;

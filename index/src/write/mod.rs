@@ -15,9 +15,9 @@ pub use options::{Summary, WriteOptions};
 pub use register::{Holder, Register};
 
 use crate::build::ShardBuffer;
-use crate::directory::{AnalyzerRecord, FORMAT, LockedDirectory, Manifest};
+use crate::directory::{Commit, FORMAT, LockedDirectory, Manifest, RecordedAnalyzer};
 use crate::error::{IndexError, Result};
-use crate::term::TermLayout;
+use crate::stats::live_documents;
 use crate::{Document, Index};
 use commit::Compaction;
 use intake::{Shared, Worker};
@@ -51,7 +51,7 @@ pub struct IndexWriter {
 }
 
 struct State {
-    analyzer: Arc<dyn Analyzer>,
+    analyzer: RecordedAnalyzer,
     /// The commit being replaced, or an empty one for a new index.
     manifest: Manifest,
     goal: Goal,
@@ -66,11 +66,6 @@ struct State {
 }
 
 impl State {
-    fn layout(&self) -> TermLayout {
-        let config = self.analyzer.config();
-        TermLayout::of(config.is_some_and(|config| config.is_plain_hybrid()))
-    }
-
     fn shared<'a>(&'a self, dir: &'a Path) -> Shared<'a> {
         let Self {
             revision,
@@ -80,7 +75,7 @@ impl State {
         } = self;
         Shared {
             dir,
-            analyzer: &*self.analyzer,
+            analyzer: &self.analyzer,
             manifest: &self.manifest,
             is_rehearsal: self.is_rehearsal,
             reserved: &self.reserved,
@@ -103,20 +98,20 @@ impl IndexWriter {
     ) -> Result<Self> {
         let shards = options.checked_shards()?;
         let directory = LockedDirectory::acquire(dir.as_ref(), options)?;
-        let record = AnalyzerRecord::of(&*analyzer).write(&directory.path)?;
+        let analyzer = RecordedAnalyzer::of(analyzer);
         let replaced = Manifest::read(&directory.path);
         let manifest = Manifest {
             format: FORMAT,
             first_format: FORMAT,
             defaults: replaced.map(|old| old.defaults).unwrap_or_default(),
-            analyzer: record,
+            analyzer: analyzer.write(&directory.path)?,
+            compiled: None,
             inputs: None,
             stored: options.store,
             shards: vec![Vec::new(); shards],
             fields: Default::default(),
         };
-        let empty = Index {
-            dir: directory.path.clone(),
+        let empty = Commit {
             manifest,
             analyzer,
             segments: Vec::new(),
@@ -147,17 +142,14 @@ impl IndexWriter {
             return Err(IndexError::NotAnIndex(dir.to_owned()));
         }
         let directory = LockedDirectory::acquire(dir, options)?;
-        Self::new(
-            directory,
-            Index::load(dir, analyzer.as_ref())?,
-            Goal::Update,
-            options,
-        )
+        let mut commit = Commit::latest(dir)?;
+        commit.analyzer.confirm(analyzer.as_ref())?;
+        Self::new(directory, commit, Goal::Update, options)
     }
 
     fn new(
         directory: LockedDirectory,
-        index: Index,
+        commit: Commit,
         goal: Goal,
         options: &WriteOptions,
     ) -> Result<Self> {
@@ -166,13 +158,12 @@ impl IndexWriter {
         let pool = pool.map_err(|error| {
             IndexError::BadOption(format!("cannot start {threads} threads: {error}"))
         })?;
-        let documents_before = index.len();
-        let Index {
+        let Commit {
             manifest,
             analyzer,
             segments,
-            ..
-        } = index;
+        } = commit;
+        let documents_before = live_documents(&segments);
         let mut segments = segments.into_iter();
         let revision = Revision::new(
             manifest
@@ -359,7 +350,7 @@ impl IndexWriter {
                     .flat_map(|worker| std::mem::take(&mut worker.claims))
                     .collect(),
             )?;
-            let layout = state.layout();
+            let layout = state.analyzer.layout();
             state.used.store(0, Relaxed);
             state
                 .revision
@@ -387,8 +378,9 @@ impl IndexWriter {
             });
         }
         self.write_inputs()?;
-        let layout = self.state.layout();
+        let layout = self.state.analyzer.layout();
         let State {
+            analyzer,
             revision,
             manifest,
             goal,
@@ -419,6 +411,9 @@ impl IndexWriter {
         // A commit that changes nothing leaves an index of an older format as it is.
         if Manifest::read(&self.directory.path).ok().as_ref() != Some(&next) {
             next.format = FORMAT;
+            if next.compiled.is_none() {
+                next.compiled = analyzer.write_compiled(&self.directory.path)?;
+            }
             self.directory.publish(&next)?;
         }
         let added =

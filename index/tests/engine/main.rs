@@ -3,6 +3,7 @@
 mod bounds;
 mod commits;
 mod damage;
+mod dictionaries;
 mod erasure;
 mod exact;
 mod fields;
