@@ -245,6 +245,19 @@ impl AnalyzerConfig {
         }
     }
 
+    /// The words of its dictionaries as they were written, each with any frequency; 0 removes a word.
+    #[doc(hidden)]
+    pub fn listed_words(&self) -> Result<impl Iterator<Item = (&str, Option<u32>)>, AnalyzerError> {
+        let entries = self.dictionary.entries()?.words.iter();
+        Ok(entries.map(|entry| (&*entry.0, entry.1)))
+    }
+
+    /// Removes its stop words, for a caller that applies them itself.
+    #[doc(hidden)]
+    pub fn take_stop_words(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.stop_words)
+    }
+
     /// Builds the analyzer. Only dictionaries and patterns take time: all other tables are compiled in.
     pub fn build(&self) -> Result<Arc<dyn Analyzer>, AnalyzerError> {
         self.build_from(None)

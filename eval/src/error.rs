@@ -19,6 +19,9 @@ pub enum EvalError {
     /// A built-in analyzer could not be loaded.
     #[error(transparent)]
     Analyzer(#[from] zici_analyzers::AnalyzerError),
+    /// New words could not be looked for.
+    #[error(transparent)]
+    Stats(#[from] zici_stats::StatsError),
     /// One line of a gold, judgment or run file is wrong.
     #[error("{file}:{line}: {problem}")]
     Line {

@@ -48,6 +48,10 @@ impl<'a> Progress<'a> {
         std::mem::take(&mut self.warnings)
     }
 
+    pub(crate) fn cancel(&self) -> &Cancel {
+        &self.cancel
+    }
+
     pub(crate) fn warn(&mut self, warning: String) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

@@ -58,6 +58,8 @@ pub use search::{
     QueryExplanation, QueryOutline, QueryTerm, Rescorer, Results, Scoring, SearchDefaults,
     SearchOptions, SearchRequest, Sort, Takes, TermScore, Weights,
 };
+#[doc(hidden)]
+pub use search::{Grouping, OccurrenceFinder, Scan, Scanned, Selection};
 pub use stats::{Overview, Stats};
 pub use write::{Holder, IndexWriter, InputPlace, Intake, Register, Summary, WriteOptions};
 pub use zici_base::{Declaration, Document, Field, FieldError, FieldKind, Fields, Schema, Value};

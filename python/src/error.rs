@@ -10,6 +10,7 @@ use zici_corpora::{PageError, ReadError};
 use zici_eval::EvalError;
 use zici_index::IndexError;
 use zici_pipeline::{IngestError, QueryFileError};
+use zici_stats::StatsError;
 
 pyo3::create_exception!(
     zici,
@@ -122,6 +123,17 @@ impl From<EvalError> for Failure {
             EvalError::Queries(error) => error.into(),
             EvalError::Index(error) => error.into(),
             EvalError::Scratch { ref cause, .. } => Self::os(cause, &error),
+            _ => Self::other(error),
+        }
+    }
+}
+
+impl From<StatsError> for Failure {
+    fn from(error: StatsError) -> Self {
+        match error {
+            StatsError::Index(error) => error.into(),
+            StatsError::BadOption(_) | StatsError::Analyzer(_) => Self::bad_value(error),
+            StatsError::Temporary(ref cause) => Self::os(cause, &error),
             _ => Self::other(error),
         }
     }

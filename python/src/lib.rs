@@ -15,6 +15,7 @@ mod index;
 mod jieba;
 mod records;
 mod source;
+mod statistics;
 mod text;
 mod threads;
 mod write;
@@ -33,6 +34,7 @@ mod _native {
         jieba::{Jieba, read_list, text_rank},
         records::RecordReader,
         source::Source,
+        statistics::{Corpus, statistic, statistic_options},
         write::{Target, add, analyzer_of, configure, delete, merge},
     };
 

@@ -77,7 +77,7 @@ impl Observer for Warnings {
 }
 
 /// The flags of `zici add` that are not about reading.
-#[derive(FromPyObject)]
+#[derive(Default, FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Addition {
     sync: bool,
@@ -101,38 +101,47 @@ pub fn add(
     source: &Source,
     addition: Addition,
 ) -> Result<(String, Vec<String>)> {
+    source.run(py, move |documents, stop| {
+        let (report, warnings) = fill(|| target.writer(stop), documents, &addition)?;
+        Ok((serde_json::to_string(&report)?, warnings))
+    })
+}
+
+/// Adds the documents and commits. `writer` is not called if the flags are wrong.
+pub fn fill(
+    writer: impl FnOnce() -> Result<IndexWriter>,
+    documents: Documents,
+    addition: &Addition,
+) -> Result<(Report, Vec<String>)> {
     let duplicates = addition.duplicates.as_deref().map(str::parse).transpose();
     let duplicates = duplicates
         .map_err(|remedy| Failure::bad_value(format_args!("for duplicates, {remedy}")))?;
-    source.run(py, move |documents, stop| {
-        let (report, warnings) = match documents {
-            Documents::Files(mut input) => {
-                input.read.duplicates = duplicates;
-                (input.sync, input.force) = (addition.sync, addition.force);
-                input.dry_run = addition.dry_run;
-                let warnings = Warnings::default();
-                let report = ingest(target.writer(stop)?, &input, &warnings)?;
-                (report, warnings.0.into_inner().unwrap_or_default())
+    Ok(match documents {
+        Documents::Files(mut input) => {
+            input.read.duplicates = duplicates;
+            (input.sync, input.force) = (addition.sync, addition.force);
+            input.dry_run = addition.dry_run;
+            let warnings = Warnings::default();
+            let report = ingest(writer()?, &input, &warnings)?;
+            (report, warnings.0.into_inner().unwrap_or_default())
+        }
+        Documents::Records(_) if addition.sync => {
+            let remedy = "sync=True compares the index with files; for dicts, use delete()";
+            return Err(Failure::bad_value(remedy));
+        }
+        Documents::Records(mut feed) => {
+            let (started, mut writer) = (Instant::now(), writer()?);
+            if addition.dry_run {
+                writer.rehearse();
             }
-            Documents::Records(_) if addition.sync => {
-                let remedy = "sync=True compares the index with files; for dicts, use delete()";
-                return Err(Failure::bad_value(remedy));
-            }
-            Documents::Records(mut feed) => {
-                let (started, mut writer) = (Instant::now(), target.writer(stop)?);
-                if addition.dry_run {
-                    writer.rehearse();
-                }
-                feed.declare_fields(&mut writer)?;
-                let (duplicates, mut triage) = (duplicates.unwrap_or_default(), Triage::new(true));
-                let (summary, outcomes) =
-                    ingest_documents(writer, feed.batches(&mut triage), |batch| batch, duplicates)?;
-                let mut report = Report::new(summary, &mut triage, &outcomes);
-                report.seconds = started.elapsed().as_secs_f64();
-                (report, triage.take_warnings())
-            }
-        };
-        Ok((serde_json::to_string(&report)?, warnings))
+            feed.declare_fields(&mut writer)?;
+            let (duplicates, mut triage) = (duplicates.unwrap_or_default(), Triage::new(true));
+            let (summary, outcomes) =
+                ingest_documents(writer, feed.batches(&mut triage), |batch| batch, duplicates)?;
+            let mut report = Report::new(summary, &mut triage, &outcomes);
+            report.seconds = started.elapsed().as_secs_f64();
+            (report, triage.take_warnings())
+        }
     })
 }
 

@@ -17,6 +17,7 @@ from ._index import Index
 from ._native import Error
 from ._search import Hits
 from ._source import InputWarning
+from ._statistics import Rows, collocates, concordance, frequencies, keywords, new_words
 
 __version__: str = _native.VERSION
 
@@ -27,18 +28,24 @@ __all__ = [
     "Index",
     "InputWarning",
     "Report",
+    "Rows",
     "Token",
+    "collocates",
     "compare",
+    "concordance",
     "eval_retrieval",
     "eval_segmentation",
     "extract",
     "extract_html",
+    "frequencies",
+    "keywords",
     "lcut",
     "lcut_batch",
+    "new_words",
     "pool",
     "tune",
 ]
 
 # Pickles and tracebacks then name `zici.Index`, whichever private module holds it in a release.
-for _public in (Analyzer, Hits, Index, InputWarning, Report, Token, lcut, lcut_batch):
+for _public in (Analyzer, Hits, Index, InputWarning, Report, Rows, Token, lcut, lcut_batch):
     _public.__module__ = __name__

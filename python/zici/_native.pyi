@@ -142,6 +142,24 @@ def eval_retrieval(
 ) -> tuple[_Json, _Warnings]: ...
 
 @final
+class Corpus:
+    @staticmethod
+    def of_index(index: Index) -> Corpus: ...
+    @staticmethod
+    def read(
+        source: Source, resources: tuple[int | None, int | None]
+    ) -> tuple[Corpus, _Warnings]: ...
+
+def statistic_options(name: str) -> list[str]: ...
+def statistic(
+    name: str,
+    corpora: tuple[Corpus, Corpus | None],
+    analyzer: Analyzer,
+    request: list[tuple[str, str]],
+    resources: tuple[int | None, int | None],
+) -> tuple[list[dict[str, Any]], list[str], _Json]: ...
+
+@final
 class Jieba:
     def __new__(cls, empty: bool) -> Jieba: ...
     def load_file(self, path: str) -> _Warnings: ...

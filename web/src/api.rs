@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use zici_base::Cancel;
 use zici_index::Parameter;
+use zici_stats::Statistic;
 
 use crate::Source;
 use crate::analysis::{self, Analysis, MAX_TEXT_CHARS};
@@ -14,6 +15,7 @@ use crate::problem::Problem;
 use crate::reply::Reply;
 use crate::search::{MAX_HITS, Search};
 use crate::source::Collection;
+use crate::statistics::{self, Count};
 
 /// Any route takes these.
 const COMMON: [&str; 2] = ["topic", "lang"];
@@ -29,7 +31,10 @@ pub(crate) fn answer(
         "document" => document(source, params),
         "analyze" => analyze(source, params),
         "status" => reply(&source.status()?, params, &[]),
-        _ => Err(Problem::NoSuchPage),
+        _ => {
+            let statistic = Statistic::named(endpoint).ok_or(Problem::NoSuchPage)?;
+            count(source, statistic, params, cancel)
+        }
     }
 }
 
@@ -77,6 +82,36 @@ fn search(source: &Source, params: &Params, cancel: &Cancel) -> Result<Reply, Pr
     let options = Parameter::ALL.iter().map(|parameter| parameter.name);
     let known: Vec<&str> = options.chain(["q", "collapse"]).collect();
     reply(&collection.search(&search)?, params, &known)
+}
+
+fn count(
+    source: &Source,
+    statistic: Statistic,
+    params: &Params,
+    cancel: &Cancel,
+) -> Result<Reply, Problem> {
+    if statistic.options().any(|name| name == "q") {
+        params.require("q")?;
+    }
+    let wants_csv = match params.get("format") {
+        None | Some("json") => false,
+        Some("csv") => true,
+        Some(other) => {
+            return Err(Problem::BadOption(format!(
+                "format must be json or csv, not {other:?}"
+            )));
+        }
+    };
+    let index = collection(source, params)?.index()?;
+    let counted = Count::read(statistic, params, &index)?.run(&index, cancel)?;
+    match wants_csv {
+        true => counted.into_csv(statistic),
+        false => reply(
+            &counted,
+            params,
+            &Vec::from_iter(statistic.options().chain(statistics::PARAMETERS)),
+        ),
+    }
 }
 
 fn document(source: &Source, params: &Params) -> Result<Reply, Problem> {

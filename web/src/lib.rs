@@ -44,6 +44,7 @@ mod routes;
 mod search;
 mod server;
 mod source;
+mod statistics;
 mod topics;
 
 pub use access::{Access, Token};

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use hyper::StatusCode;
 use zici_crawl::CrawlError;
 use zici_index::IndexError;
+use zici_stats::StatsError;
 
 use crate::language::Language;
 
@@ -41,9 +42,13 @@ pub(crate) enum Problem {
     BadOption(String),
     TooManyConditions(usize),
     TooManyHits(usize),
+    TooManyRows(usize),
+    TooManyTrends(usize),
     NotStored,
+    NoFields,
     NoDates,
     TimedOut,
+    CountTimedOut,
     /// Ours or the disk's, not the visitor's. Libraries give their causes in English only.
     Failed(String),
 }
@@ -57,7 +62,7 @@ impl Problem {
             Self::NoSuchPage | Self::NoSuchDocument(_) | Self::NoSuchTopic(_) => {
                 StatusCode::NOT_FOUND
             }
-            Self::NoTopics | Self::NotIndexed(_) | Self::TimedOut => {
+            Self::NoTopics | Self::NotIndexed(_) | Self::TimedOut | Self::CountTimedOut => {
                 StatusCode::SERVICE_UNAVAILABLE
             }
             Self::Failed(_) => StatusCode::INTERNAL_SERVER_ERROR,
@@ -142,6 +147,22 @@ impl Problem {
                 "结果超过 {max} 条；请用 k 和 offset 分页，或运行 zici search -k 0。",
                 "There are over {max} hits; page with k and offset, or run zici search -k 0."
             ),
+            Self::TooManyRows(max) => say!(
+                "结果太多（最多 {max} 行）；请用 k 限制行数，或在命令行中运行。",
+                "The table is too large (at most {max} rows); ask for fewer with k, or use the command line."
+            ),
+            Self::TooManyTrends(max) => say!(
+                "一张图最多画 {max} 个词。",
+                "A chart has room for {max} words."
+            ),
+            Self::NoFields => say!(
+                "这需要年份、来源之类的字段，但索引没有；请用 --field 或 --all-fields 重建索引。",
+                "This needs a field such as a date or a source, and the index has none; build it with --field or --all-fields."
+            ),
+            Self::CountTimedOut => say!(
+                "统计超过了时间限制；请筛选出较少的文档，或以更长的 --timeout 启动服务。",
+                "The count was stopped at its time limit; filter the documents, or start the server with a longer --timeout."
+            ),
             Self::NotStored => say!(
                 "这需要原文，但索引是用 --no-store 建立的；请去掉该选项后重建索引。",
                 "This needs the stored text, and the index was built with --no-store; build it again without that flag."
@@ -169,6 +190,19 @@ impl From<CrawlError> for Problem {
             CrawlError::NoSuchTopic { name, .. } => Self::NoSuchTopic(name),
             CrawlError::NotIndexed(name) => Self::NotIndexed(name),
             CrawlError::Index(error) => error.into(),
+            other => Self::failed(other),
+        }
+    }
+}
+
+impl From<StatsError> for Problem {
+    fn from(error: StatsError) -> Self {
+        match error {
+            StatsError::Index(error) => error.into(),
+            StatsError::Stopped(_) => Self::CountTimedOut,
+            StatsError::BadOption(_) | StatsError::Analyzer(_) => {
+                Self::BadOption(error.to_string())
+            }
             other => Self::failed(other),
         }
     }

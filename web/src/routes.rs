@@ -78,6 +78,7 @@ pub(crate) fn answer(source: &Source, request: &Parts, cancel: &Cancel) -> Reply
 fn page(path: &str, frame: &Frame<'_>) -> Result<Reply, Problem> {
     match path {
         "/" => pages::search(frame),
+        "/corpus" => pages::corpus(frame),
         "/document" => pages::document(frame),
         "/playground" => pages::playground(frame),
         "/status" => pages::status(frame),

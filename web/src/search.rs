@@ -6,11 +6,11 @@ use zici_index::{Index, Mode, Parameter, QueryOutline, SearchOptions, Takes};
 use crate::params::Params;
 use crate::problem::Problem;
 
-const MAX_QUERY_CHARS: usize = 1000;
+pub(crate) const MAX_QUERY_CHARS: usize = 1000;
 /// Parts of a query that must or must not occur. One of punctuation has no postings, and costs a scan of the text.
 const MAX_CONDITIONS: usize = 20;
 /// Each of them is a pass over a column.
-const MAX_FILTERS: usize = 100;
+pub(crate) const MAX_FILTERS: usize = 100;
 const MAX_FACETS: usize = 20;
 pub(crate) const MAX_HITS: usize = 1000;
 pub(crate) const MAX_OFFSET: usize = 10_000;

@@ -26,7 +26,7 @@ Examples:
   zici compare corpus/ --html report.html          a verdict with evidence; needs no labels
   zici compare corpus/ --queries log.txt           what each makes of a query log
   zici compare corpus/ --qrels sheet.csv           which ranks best, and why the others lose
-  zici compare corpus/ --suggest-dict words.txt    strings that jieba should keep whole
+  zici compare corpus/ --suggest-dict words.txt    words that jieba's dictionary lacks
   zici compare --gold gold.txt -a jieba,mine.toml  one dictionary against another
   zici compare corpus/ -a jieba -a \"exec:python3 -m jieba -q -d ' '\""
 )]
@@ -55,7 +55,7 @@ pub struct Args {
     /// Also write the report as one web page, with charts
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
-    /// Write frequent strings that jieba cuts apart, as a user dictionary
+    /// Write the sample's new words, as `zici new-words` finds them, as a user dictionary
     #[arg(
         long,
         value_name = "FILE",

@@ -19,6 +19,7 @@ mod search;
 mod segment;
 mod serve;
 mod spark_step;
+mod statistics;
 mod stats;
 mod topic;
 mod train;
@@ -46,6 +47,8 @@ pub enum Command {
     Index(index::Args),
     /// Search an index, or files that have none
     Search(search::Args),
+    #[command(flatten)]
+    Statistics(statistics::Command),
     /// Store an index's default search options
     Configure(configure::Args),
     /// Serve a search page, an analyzer playground and a JSON API
@@ -89,6 +92,7 @@ impl Command {
             Self::Tune(args) => tune::run(args),
             Self::Index(args) => index::run(args),
             Self::Search(args) => search::run(args),
+            Self::Statistics(command) => statistics::run(command),
             Self::Configure(args) => configure::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Add(args) => add::run(args),

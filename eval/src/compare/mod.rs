@@ -156,13 +156,13 @@ pub fn compare(
         .iter()
         .map(|(name, analyzer)| (*name, &**analyzer))
         .collect();
-    let jieba = analyzers
+    let jieba = ready
         .iter()
-        .find(|(_, analyzer)| tokenizer_of(*analyzer) == Some(Tokenizer::Jieba));
+        .find(|(_, analyzer)| tokenizer_of(&**analyzer) == Some(Tokenizer::Jieba));
     let suggested_words = match jieba {
-        Some((_, jieba)) => suggestions::find(*jieba, &documents, progress)?,
+        Some((_, jieba)) => suggestions::find(jieba, &documents, progress)?,
         None if options.suggest_words => {
-            suggestions::find(&*zici_analyzers::analyzer("jieba")?, &documents, progress)?
+            suggestions::find(&zici_analyzers::analyzer("jieba")?, &documents, progress)?
         }
         None => Vec::new(),
     };

@@ -349,10 +349,10 @@ pub(super) fn suggestions(report: &Report, most_rows: usize) -> Option<Section> 
         .map(|word| vec![word.word.clone(), word.cut.clone(), grouped(word.count)]);
     let count = words.len();
     (count > 0).then(|| Section {
-        heading: say!(language, "Frequent strings that jieba cuts apart", "被 jieba 切开的高频字串"),
+        heading: say!(language, "Words that jieba's dictionary lacks", "jieba 词典中没有的词"),
         note: say!(language,
-            "--suggest-dict FILE writes these as a user dictionary ({count} in all). Read it before use: some are phrases.",
-            "--suggest-dict FILE 可把它们写成用户词典（共 {count} 个）。其中有些是短语，用前请先过目。"),
+            "--suggest-dict FILE writes these as a user dictionary ({count} in all). zici new-words gives the evidence for each.",
+            "--suggest-dict FILE 可把它们写成用户词典（共 {count} 个）。zici new-words 可给出每个词的依据。"),
         table: Table::new(2, &language.pick(["string", "cut as", "times"], ["字串", "切分结果", "次数"]), rows),
     })
 }

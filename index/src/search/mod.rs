@@ -13,6 +13,7 @@ mod highlight;
 mod hits;
 mod long_chain;
 mod matcher;
+mod occurrences;
 mod options;
 mod pattern;
 mod plan;
@@ -25,6 +26,7 @@ mod results;
 mod rewrite;
 mod scoring;
 mod segment_scorer;
+mod selection;
 mod snippet;
 mod suggestion;
 mod syntax;
@@ -36,6 +38,7 @@ mod vocabulary;
 
 pub use defaults::SearchDefaults;
 pub use hits::Hits;
+pub use occurrences::OccurrenceFinder;
 pub use options::{Match, Mode, Scoring, SearchOptions, Sort, Weights};
 pub use request::{Parameter, SearchRequest, Takes};
 pub use results::{
@@ -44,6 +47,7 @@ pub use results::{
 };
 pub use rewrite::QueryOutline;
 pub use scoring::Rescorer;
+pub use selection::{Grouping, Scan, Scanned, Selection};
 
 use crate::columns::FieldTests;
 use crate::error::{Blame, IndexError, Result};

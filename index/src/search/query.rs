@@ -231,7 +231,7 @@ impl<'a> Query<'a> {
     }
 
     /// Those of the `allowed` that may match, and what is left to prove of them.
-    fn unproved(
+    pub fn unproved(
         &self,
         number: usize,
         requirements: &'a [Requirement<'a>],

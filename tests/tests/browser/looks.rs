@@ -72,6 +72,22 @@ fn every_page_fits_and_is_legible_on_a_desktop_and_a_phone_in_both_themes() {
             index.url("/document?id=n01&q=电池"),
             "[data-step='1']",
         ),
+        ("lines", index.url("/corpus?q=电池&sort=right"), ".lead"),
+        (
+            "collocates",
+            index.url("/corpus?view=collocates&q=电池&lang=zh"),
+            ".lead",
+        ),
+        (
+            "trend",
+            index.url("/corpus?view=trend&q=电池+回收&by=date:month"),
+            ".lead",
+        ),
+        (
+            "keywords",
+            index.url("/corpus?view=keywords&filter=date>=2025-10"),
+            ".lead",
+        ),
         ("playground", index.url("/playground"), ".changed"),
         ("index-status", index.url("/status"), "h1"),
         ("topic", topics.url("/?q=电池"), ".copies summary"),

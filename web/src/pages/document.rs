@@ -75,6 +75,11 @@ pub(crate) fn document(frame: &Frame<'_>) -> Result<Reply, Problem> {
     let turned_to = frame.params.number("part", 1..=parts)?;
     let in_text = matches.partition_point(|found| found.0 < seam);
     let first = 1 + if details.snippet_in_rest { in_text } else { 0 };
+    // A concordance names a match by where it starts.
+    let start = frame.params.number("start", 0..=usize::MAX)?;
+    let first = start.map_or(first, |start| {
+        1 + matches.partition_point(|found| found.1 <= start)
+    });
     let at = frame.params.number("at", 1..=usize::MAX)?.unwrap_or(first);
     let current = at
         .min(matches.len())

@@ -50,9 +50,10 @@ impl<'a> Frame<'a> {
     }
 
     /// Path and label of each page in the header.
-    pub fn sections(&self) -> [(&'static str, &'static str); 3] {
+    pub fn sections(&self) -> [(&'static str, &'static str); 4] {
         [
             ("/", self.say("搜索", "Search")),
+            ("/corpus", self.say("语料", "Corpus")),
             ("/playground", self.say("分词对比", "Playground")),
             ("/status", self.say("状态", "Status")),
         ]
@@ -64,6 +65,15 @@ impl<'a> Frame<'a> {
 
     pub fn link(&self, path: &str, changes: &[Change<'_>]) -> String {
         self.url(path, |name| LASTING.contains(&name), changes)
+    }
+
+    /// A link that also carries these parameters.
+    pub fn link_keeping(&self, path: &str, kept: &[&str], changes: &[Change<'_>]) -> String {
+        self.url(
+            path,
+            |name| LASTING.contains(&name) || kept.contains(&name),
+            changes,
+        )
     }
 
     /// A link that also carries the current query, its switches and its page.

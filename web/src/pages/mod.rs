@@ -4,6 +4,7 @@
 //! [pieces](marks::Piece) of text, never as markup.
 
 mod asked;
+mod corpus;
 mod document;
 mod frame;
 mod hints;
@@ -17,6 +18,7 @@ mod status;
 
 use askama::Template;
 
+pub(crate) use corpus::corpus;
 pub(crate) use document::document;
 pub(crate) use frame::Frame;
 pub(crate) use playground::playground;

@@ -16,6 +16,29 @@ const CALENDARS: [(&str, Calendar); 3] = [
     ("day", Date::day),
 ];
 
+/// The field that `NAME` or `NAME:month` means, and what its dates are counted by.
+pub fn counted_by<'a>(schema: &'a Schema, name: &str) -> Result<(&'a Field, Calendar)> {
+    let with_unit = name
+        .rsplit_once([':', '：'])
+        .filter(|_| schema.get(name).is_none());
+    Ok(match with_unit {
+        None => (schema.find(name)?, Date::year as Calendar),
+        Some((field, unit)) => {
+            let field = schema.find(field)?;
+            let calendar = CALENDARS
+                .iter()
+                .find(|own| unit.eq_ignore_ascii_case(own.0));
+            let calendar = calendar.filter(|_| field.kind == FieldKind::Date);
+            let calendar = calendar.ok_or_else(|| {
+                    IndexError::BadOption(format!(
+                        "cannot count by {name:?}; write NAME, or for a date NAME:year, NAME:month or NAME:day"
+                    ))
+                })?;
+            (field, calendar.1)
+        }
+    })
+}
+
 pub(super) struct FacetCounter<'a> {
     /// As it was asked for.
     name: String,
@@ -38,25 +61,7 @@ impl<'a> FacetCounter<'a> {
     }
 
     fn new(schema: &'a Schema, name: &str) -> Result<Self> {
-        let with_unit = name
-            .rsplit_once([':', '：'])
-            .filter(|_| schema.get(name).is_none());
-        let (field, calendar) = match with_unit {
-            None => (schema.find(name)?, Date::year as Calendar),
-            Some((field, unit)) => {
-                let field = schema.find(field)?;
-                let calendar = CALENDARS
-                    .iter()
-                    .find(|own| unit.eq_ignore_ascii_case(own.0));
-                let calendar = calendar.filter(|_| field.kind == FieldKind::Date);
-                let calendar = calendar.ok_or_else(|| {
-                    IndexError::BadOption(format!(
-                        "cannot count by {name:?}; write NAME, or for a date NAME:year, NAME:month or NAME:day"
-                    ))
-                })?;
-                (field, calendar.1)
-            }
-        };
+        let (field, calendar) = counted_by(schema, name)?;
         Ok(Self {
             name: name.to_owned(),
             field,

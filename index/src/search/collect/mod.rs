@@ -12,6 +12,7 @@ use crate::error::{Blame, Decoded, Result};
 use crate::mask::DocMask;
 use crate::segment::IndexSegment;
 use facets::FacetCounter;
+pub(super) use facets::counted_by;
 use sorted::Sorted;
 
 /// Gathers something from all the matches, a segment at a time.

@@ -1,0 +1,141 @@
+//! Tables for a terminal, where a CJK character is two columns wide.
+
+use std::io::Write;
+
+use unicode_width::UnicodeWidthStr;
+use zici_stats::{Datum, Options, Row, Statistic, StatsError, Summary, Table};
+
+use crate::output::{Stdout, Style, paint, printable};
+use crate::writing::counted;
+
+/// The first rows decide how wide the columns are, so that the others need not be held.
+const ROWS_MEASURED: usize = 1000;
+/// One long term must not push every row off the screen.
+const WIDEST_COLUMN: usize = 40;
+
+/// The matches start in one column, and each line ends with its document's id.
+pub fn lines(out: &mut Stdout, table: &mut Table, width: usize) -> anyhow::Result<()> {
+    let columns = 2 * width;
+    for row in table {
+        let row = row?;
+        let [left, found, right] =
+            ["left", "match", "right"].map(|name| on_one_line(row.text(name)));
+        // An escaped control character is wider than any other.
+        let mut tails = left.char_indices().map(|(at, _)| &left[at..]);
+        let left = tails
+            .find(|tail| tail.width() <= columns)
+            .unwrap_or_default();
+        let [before, after] = [left, &right].map(|side| columns.saturating_sub(side.width()));
+        let (found, id) = (
+            paint(Style::Mark, found),
+            paint(Style::Id, printable(row.text("id"))),
+        );
+        writeln!(
+            out,
+            "{:before$}{left} {found} {right}{:after$}  {id}",
+            "", ""
+        )?;
+    }
+    Ok(())
+}
+
+fn on_one_line(text: &str) -> String {
+    printable(&text.replace(|own: char| own.is_whitespace() && own != '\u{3000}', " ")).into()
+}
+
+/// Each word with its count, which is jieba's form.
+pub fn dictionary(out: &mut Stdout, table: &mut Table) -> anyhow::Result<()> {
+    for row in table {
+        let row = row?;
+        writeln!(
+            out,
+            "{} {}",
+            printable(row.text("term")),
+            row.number("count")
+        )?;
+    }
+    Ok(())
+}
+
+pub fn columns(out: &mut Stdout, table: &mut Table) -> anyhow::Result<()> {
+    let names = table.columns;
+    let cells =
+        |row: Result<Row, StatsError>| row.map(|row| Vec::from_iter(row.data().iter().map(cell)));
+    let first: Vec<Vec<String>> = table
+        .take(ROWS_MEASURED)
+        .map(cells)
+        .collect::<Result<_, _>>()?;
+    if first.is_empty() {
+        return Ok(());
+    }
+    let widest = |column: usize| {
+        first
+            .iter()
+            .map(|row| row[column].width())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (names.iter().enumerate())
+        .map(|(column, name)| widest(column).min(WIDEST_COLUMN).max(name.len()))
+        .collect();
+    let aligned = |cells: Vec<String>| {
+        let padded = cells
+            .iter()
+            .zip(&widths)
+            .zip(names)
+            .map(|((cell, width), name)| {
+                let padding = " ".repeat(width.saturating_sub(cell.width()));
+                match *name {
+                    "term" | "value" => format!("{cell}{padding}"),
+                    _ => format!("{padding}{cell}"),
+                }
+            });
+        Vec::from_iter(padded).join("  ")
+    };
+    let header = aligned(names.iter().map(|&name| name.into()).collect());
+    writeln!(out, "{}", paint(Style::Dim, header))?;
+    for row in first.into_iter().map(Ok).chain(table.map(cells)) {
+        writeln!(out, "{}", aligned(row?))?;
+    }
+    Ok(())
+}
+
+fn cell(datum: &Datum) -> String {
+    match datum {
+        Datum::Text(text) => printable(text).into(),
+        Datum::Count(count) => count.to_string(),
+        Datum::Figure(figure) => format!("{figure:.3}"),
+        Datum::Value(Some(value)) => printable(&value.to_string()).into(),
+        Datum::Value(None) => "(none)".into(),
+    }
+}
+
+/// The totals, and how to see the rows that were left out.
+pub fn summary(statistic: Statistic, summary: &Summary, options: &Options) -> String {
+    let (total, documents) = (summary.total, counted(summary.documents, "document"));
+    let tokens = counted(summary.tokens.unwrap_or(0), "token");
+    let totals = match statistic {
+        Statistic::Concordance => format!("{} in {documents}", counted(total, "occurrence")),
+        Statistic::Frequencies => format!("{} in {tokens} and {documents}", counted(total, "term")),
+        Statistic::Collocates => {
+            let occurrences = counted(summary.occurrences.unwrap_or(0), "occurrence");
+            format!(
+                "{} of {occurrences}, in {tokens}",
+                counted(total, "collocate")
+            )
+        }
+        Statistic::Keywords => {
+            let reference = summary.reference_tokens.unwrap_or(0);
+            format!("{} in {tokens} against {reference}", counted(total, "term"))
+        }
+        Statistic::NewWords => format!("{} in {documents}", counted(total, "new word")),
+    };
+    let most = options.most(statistic);
+    match options.sample.filter(|&size| size <= most) {
+        Some(size) if (size as u64) < total => format!("{totals}; these are a sample of {size}"),
+        None if (most as u64) < total => {
+            format!("{totals}; these are the first {most}, and -k 0 prints all")
+        }
+        _ => totals,
+    }
+}
