@@ -12,7 +12,7 @@ use std::ops::Range;
 use flate2::read::GzDecoder;
 
 use crate::fold_table::Forms;
-use crate::layout::{HAN, Node, TAGS, UNSEEN};
+use crate::layout::{HAN, Node, TAGS, UNSEEN, edge_bit};
 
 pub struct Dictionary {
     /// The label of each code point of the basic plane; 0 if no word holds it.
@@ -254,6 +254,16 @@ fn double_array(trie: &[TrieNode]) -> ([Vec<Node>; 2], Vec<u8>) {
         }
     }
     (nodes, tags)
+}
+
+/// Has the [`edge_bit`] of each node set.
+pub fn edge_filter(nodes: &[Node]) -> Vec<u8> {
+    let mut filter = vec![0; edge_bit(nodes.len(), 0).div_ceil(8)];
+    for (slot, node) in (nodes.iter().enumerate()).filter(|(_, node)| node.0 != Node::VACANT.0) {
+        let bit = edge_bit(slot, node.label());
+        filter[bit / 8] |= 1 << (bit % 8);
+    }
+    filter
 }
 
 struct Bits(Vec<u64>);

@@ -48,6 +48,7 @@ fn main() {
         "jieba_labels.bin",
         words.labels.into_iter().map(u16::to_le_bytes),
     );
+    write("jieba_edges.bin", jieba_model::edge_filter(&words.nodes[0]));
     for (nodes, version) in words.nodes.iter().zip(1..) {
         let nodes = nodes.iter().map(|node| node.0.to_le_bytes());
         write_binary(&format!("jieba_nodes_{version}.bin"), nodes);

@@ -1,5 +1,7 @@
 //! The contract between an analyzer and whatever consumes its tokens.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::{AnalyzerConfig, Guarantees, Purpose};
@@ -99,7 +101,7 @@ pub trait Analyzer: Send + Sync {
 
     /// Where its tokens are, and where any punctuation is that it cuts but does not emit.
     #[doc(hidden)]
-    fn spans(&self, text: &str, emit: &mut dyn FnMut(std::ops::Range<usize>)) {
+    fn spans(&self, text: &str, emit: &mut dyn FnMut(Range<usize>)) {
         self.analyze(text, &mut |token| emit(token.start..token.end));
     }
 
@@ -113,13 +115,16 @@ pub trait Analyzer: Send + Sync {
 /// Receives the terms of [`Analyzer::terms`].
 #[doc(hidden)]
 pub trait TermSink {
-    /// One term. Its position may lie inside the last run.
+    /// One term. Its position may lie inside the last run, or just after it.
     fn term(&mut self, term: &str, position: u32);
 
-    /// `run[i]` is a term at `position + i`, and so is each pair `run[i..i + 2]`. `run` is a whole
-    /// run of adjacent CJK characters, never empty. An analyzer sends all its CJK output here if
+    /// `text[spans[i]]` is a term at `position + i`.
+    fn words(&mut self, text: &str, spans: &[Range<usize>], position: u32);
+
+    /// The code point `firsts[i]` is a term at `position + i`, and so is its pair with `seconds[i]`
+    /// unless that is 0. There is at least one. An analyzer sends all its CJK output here if
     /// [`AnalyzerConfig::is_plain_hybrid`], and none otherwise.
-    fn characters_and_pairs(&mut self, run: &[char], position: u32);
+    fn characters_and_pairs(&mut self, firsts: &[u32], seconds: &[u32], position: u32);
 
     /// Each pair `run[i..i + 2]` is a term at `position + i`. `run` holds at least two characters,
     /// all [`is_cjk`](crate::is_cjk).

@@ -28,7 +28,10 @@ pub(crate) fn grouped_len(text: &str) -> Option<usize> {
 }
 
 /// What texts are divided into, and cite by number in either form. 第一次 and 第三方 are only words.
-const DIVISIONS: &str = "条款项章节编篇卷册回课集季期届页号";
+const DIVISIONS: [char; 17] = [
+    '条', '款', '项', '章', '节', '编', '篇', '卷', '册', '回', '课', '集', '季', '期', '届', '页',
+    '号',
+];
 
 /// Enough for 九千九百九十九.
 const MAX_NUMERALS: usize = 7;
@@ -40,19 +43,26 @@ const UNITS: [(char, u32); 3] = [('千', 1000), ('百', 100), ('十', 10)];
 pub(crate) fn ordinal(text: &str, at: usize) -> Option<(Range<usize>, u32)> {
     let start = at + '第'.len_utf8();
     let mut following = text[start..].char_indices().take(MAX_NUMERALS + 1);
-    let (len, _) = following.find(|&(_, c)| DIVISIONS.contains(c))?;
-    Some((start..start + len, value(&text[start..start + len])?))
+    let is_numeral = |c| digit(c).is_some() || UNITS.iter().any(|unit| unit.0 == c);
+    let (len, after) = following.find(|&(_, c)| !is_numeral(c))?;
+    let value = DIVISIONS
+        .contains(&after)
+        .then(|| value(&text[start..start + len]))??;
+    Some((start..start + len, value))
 }
 
-/// Reads 一百零五, and also 一〇五.
-fn value(numerals: &str) -> Option<u32> {
-    let digit = |c: char| match c {
+fn digit(c: char) -> Option<u32> {
+    match c {
         '〇' => Some(0),
         '两' => Some(2),
         _ => (0..)
             .zip(DIGITS)
             .find_map(|(n, own)| (own == c).then_some(n)),
-    };
+    }
+}
+
+/// Reads 一百零五, and also 一〇五.
+fn value(numerals: &str) -> Option<u32> {
     let (mut total, mut pending, mut last_unit) = (0, None, u32::MAX);
     for c in numerals.chars() {
         if let Some(digit) = digit(c) {

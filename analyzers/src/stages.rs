@@ -247,9 +247,7 @@ impl Analyzer for Stages {
                 }),
             Cutter::Cjk if unfiltered && self.config.folds.are_all_off() => cjk::terms(text, sink),
             Cutter::Jieba(jieba) if unfiltered => {
-                self.with_folded(text, |folded| {
-                    jieba.tokenize(&folded.text, |token| sink.term(token.term, token.position))
-                });
+                self.with_folded(text, |folded| jieba.terms(&folded.text, sink));
             }
             _ => self.analyze(text, &mut |token| sink.term(token.term, token.position)),
         }

@@ -24,12 +24,21 @@ pub(crate) fn eight_bytes(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(*window(bytes, at, &mut None))
 }
 
+#[inline(always)]
+pub(crate) fn four_bytes(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes(*window(bytes, at, &mut None))
+}
+
 /// The code point that starts at `at`, if it takes three bytes, as nearly all Han characters do.
 #[inline(always)]
 pub(crate) fn three_byte_code(bytes: &[u8], at: usize) -> Option<u16> {
-    let word = u32::from_le_bytes(*window(bytes, at, &mut None));
-    let code = (word & 0xFF) << 12 | word >> 2 & 0xFC0 | word >> 16 & 0x3F;
-    u16::try_from(code ^ 0xE_0000).ok()
+    u16::try_from(three_byte_code_or_more(four_bytes(bytes, at))).ok()
+}
+
+/// The code point that starts `four_bytes` if it takes three, or else a number above U+FFFF.
+#[inline(always)]
+pub(crate) fn three_byte_code_or_more(four_bytes: u32) -> u32 {
+    ((four_bytes & 0xFF) << 12 | four_bytes >> 2 & 0xFC0 | four_bytes >> 16 & 0x3F) ^ 0xE_0000
 }
 
 /// Whether the character at `at` lies in the main Han block.

@@ -126,6 +126,8 @@ fn tokens_are_ordered_and_point_at_the_characters_that_they_came_from() {
 struct Terms {
     terms: Vec<(String, u32)>,
     runs: Vec<String>,
+    /// The character that the last one pairs with.
+    awaited: Option<char>,
 }
 
 impl TermSink for Terms {
@@ -133,12 +135,23 @@ impl TermSink for Terms {
         self.terms.push((term.to_owned(), position));
     }
 
-    fn characters_and_pairs(&mut self, run: &[char], position: u32) {
-        self.runs.push(run.iter().collect());
-        for (i, position) in (0..run.len()).zip(position..) {
-            let terms = [run.get(i..i + 1), run.get(i..i + 2)].into_iter().flatten();
-            self.terms
-                .extend(terms.map(|term| (term.iter().collect(), position)));
+    fn words(&mut self, text: &str, spans: &[std::ops::Range<usize>], position: u32) {
+        let words = spans.iter().map(|span| text[span.clone()].to_owned());
+        self.terms.extend(words.zip(position..));
+    }
+
+    fn characters_and_pairs(&mut self, firsts: &[u32], seconds: &[u32], position: u32) {
+        assert!(!firsts.is_empty() && firsts.len() == seconds.len());
+        for ((&first, &second), position) in firsts.iter().zip(seconds).zip(position..) {
+            let first = char::from_u32(first).unwrap();
+            match self.awaited {
+                Some(awaited) => assert_eq!(awaited, first),
+                None => self.runs.push(String::new()),
+            }
+            self.runs.last_mut().unwrap().push(first);
+            self.terms.push((first.into(), position));
+            self.awaited = char::from_u32(second).filter(|_| second != 0);
+            (self.terms).extend(self.awaited.map(|it| (format!("{first}{it}"), position)));
         }
     }
 
@@ -153,14 +166,25 @@ impl TermSink for Terms {
 fn bulk_terms_are_those_of_the_tokens() {
     for analyzer in analyzers() {
         let config = analyzer.config().unwrap();
-        for text in random_texts(1200) {
+        // Long ones, in which each kind of token comes to lie across the end of a batch.
+        let long = ["第三十二条 setTimeout𠮷字，12,480 é", "第十条"]
+            .map(|piece| piece.repeat(1500))
+            .into_iter()
+            .chain([random_texts(1200).collect()]);
+        for text in random_texts(1200).chain(long) {
             let mut bulk = Terms::default();
             analyzer.terms(&text, &mut bulk);
             let tokens = analyzer
                 .tokens(&text)
                 .into_iter()
                 .map(|token| (token.text, token.position));
-            bulk.terms.sort_by_key(|term| term.1);
+            // An ordinal may come before the character that it starts with.
+            (bulk.terms).sort_by_key(|term| {
+                (
+                    term.1,
+                    config.is_plain_hybrid() && !term.0.starts_with(is_cjk),
+                )
+            });
             assert_eq!(
                 bulk.terms,
                 tokens.collect::<Vec<_>>(),

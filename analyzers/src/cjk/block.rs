@@ -2,8 +2,8 @@
 //! ASCII and common punctuation. Going run by run instead mispredicts a branch at every boundary,
 //! and that is most of its cost.
 
-use super::row::{Quarters, Row};
 use super::{filters, grammar};
+use crate::simd::row::{Row, RowJob};
 use crate::{Token, utf8};
 
 /// The 64 bytes, and room to read a whole chunk or word from any of them.
@@ -28,41 +28,31 @@ pub(super) struct Block {
     pub first_unusual: usize,
 }
 
+/// A block's bytes, and whether it starts in a pair.
+struct Scan<'a>(&'a [u8; WINDOW], bool);
+
+impl RowJob for Scan<'_> {
+    type Output = Block;
+
+    #[inline(always)]
+    fn run_with<R: Row>(self, row_at: impl Fn(&[u8], usize) -> R) -> Block {
+        let Self(window, starts_in_pair) = self;
+        Block::of_rows(
+            [row_at(window, 0), row_at(window, 1), row_at(window, 2)],
+            starts_in_pair,
+        )
+    }
+}
+
 impl Block {
     /// `starts_in_pair` is the `ends_in_pair` of the block before.
     #[inline(always)]
     pub fn at(text: &str, at: usize, starts_in_pair: bool) -> Self {
         let mut padded = None;
         let window = utf8::window::<WINDOW>(text.as_bytes(), at, &mut padded);
-        let mut block = Self::scan(window, starts_in_pair);
+        let mut block = Scan(window, starts_in_pair).run();
         block.len = block.len.min(text.len() - at);
         block
-    }
-
-    #[inline(always)]
-    fn scan(window: &[u8; WINDOW], starts_in_pair: bool) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-        {
-            // SAFETY: the processor has these features.
-            return unsafe { Self::scan_with_avx2(window, starts_in_pair) };
-        }
-        Self::scan_anywhere(window, starts_in_pair)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
-    fn scan_with_avx2(window: &[u8; WINDOW], starts_in_pair: bool) -> Self {
-        let row = |at| super::row::avx2::Halves::at(window, at);
-        Self::of_rows([row(0), row(1), row(2)], starts_in_pair)
-    }
-
-    fn scan_anywhere(window: &[u8; WINDOW], starts_in_pair: bool) -> Self {
-        let row = |at| Quarters::at(window, at);
-        Self::of_rows([row(0), row(1), row(2)], starts_in_pair)
     }
 
     /// `a` holds the block's bytes, `b` the byte after each, and `c` the one after that.
@@ -170,8 +160,8 @@ mod tests {
             for ((at, _), in_pair) in text.char_indices().zip([false, true].into_iter().cycle()) {
                 let window = *utf8::window(text.as_bytes(), at, &mut None);
                 assert_eq!(
-                    Block::scan(&window, in_pair),
-                    Block::scan_anywhere(&window, in_pair),
+                    Scan(&window, in_pair).run(),
+                    Scan(&window, in_pair).run_anywhere(),
                     "{:?}",
                     &text[at..]
                 );

@@ -7,7 +7,6 @@ mod block;
 mod filters;
 mod grammar;
 mod output;
-mod row;
 
 use std::cell::Cell;
 use std::ops::Range;

@@ -78,15 +78,15 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
                 let source = utf8::window::<SLACK>(bytes, read, &mut padded);
                 let (target, mut filled) = (&mut out[written..][..SLACK], 0);
                 for i in 0..STEP {
-                    let code = utf8::three_byte_code(source, 3 * i);
-                    let Some(entry) = code.map(entry).filter(|entry| !entry.has(irregular)) else {
+                    let entry = entries.of_three_bytes(source.as_chunks().0[i]);
+                    if entry.has(irregular) {
                         (read, written) = (read + 3 * i, written + filled);
-                        if code.is_some() {
+                        if (0xE0..0xF0).contains(&source[3 * i]) {
                             break 'text;
                         } else {
                             continue 'text;
                         }
-                    };
+                    }
                     target[filled..filled + 4].copy_from_slice(&entry.0.to_le_bytes());
                     if MAPPED && entry.has(Entry::RESHAPED) {
                         let (folded, source) = (written + filled, read + 3 * i);

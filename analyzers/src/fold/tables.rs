@@ -7,7 +7,30 @@ use super::character::{Entry, Steps};
 #[derive(Clone, Copy)]
 pub(super) struct Entries(&'static [u8; 4 << 16]);
 
+/// By the first two bytes of a three-byte character, lowest first: its code point less its third
+/// byte. Any other two lead among the surrogates, whose entries are all irregular.
+static CODES_BY_LEAD: [u16; 1 << 16] = {
+    let (mut codes, mut high_bits) = ([0xD800; 1 << 16], 0x800 >> 6);
+    while high_bits < 1 << 10 {
+        let lead = [
+            0xE0 | (high_bits >> 6) as u8,
+            0x80 | (high_bits & 0x3F) as u8,
+        ];
+        codes[u16::from_le_bytes(lead) as usize] = (high_bits << 6) - 0x80;
+        high_bits += 1;
+    }
+    codes
+};
+
 impl Entries {
+    /// That of the character that these bytes start with if it takes all three, or else an
+    /// irregular one. A table decodes them in fewer steps than shifts and masks would.
+    #[inline(always)]
+    pub fn of_three_bytes(self, [a, b, c]: [u8; 3]) -> Entry {
+        let code = CODES_BY_LEAD[usize::from(u16::from_le_bytes([a, b]))];
+        self.get(code.wrapping_add(c.into()))
+    }
+
     #[inline]
     pub fn get(self, code: u16) -> Entry {
         Entry(u32::from_le_bytes(self.0.as_chunks().0[usize::from(code)]))

@@ -55,7 +55,9 @@ impl Extras<'_> {
             | word.compound
             | (bytes[end - 1] == b's')
             | matches!(after(0), b'+' | b'#')
-            | after(1).is_ascii_digit()
+            | (matches!(after(0), b' ' | b'-')
+                & after(1).is_ascii_digit()
+                & bytes[end - 1].is_ascii_alphabetic())
             | self.seams.first().is_some_and(|seam| seam.at < end)
     }
 

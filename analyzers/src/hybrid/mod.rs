@@ -1,5 +1,6 @@
 //! `hybrid` and `unigram`: CJK characters, their pairs, and the words of other scripts.
 
+mod bulk;
 mod emoji;
 mod extras;
 mod plural;
@@ -58,16 +59,7 @@ impl Hybrid {
 
     /// The terms of `hybrid` with pairs and no listed words.
     pub fn terms(&self, text: &str, seams: &[Seam], sink: &mut dyn TermSink) {
-        let seams = self.extra_tokens.then_some(seams);
-        scan(text, seams, |piece, position| match piece {
-            Piece::Word(term, ..) => sink.term(term, position),
-            Piece::Run(_, run, ordinals) => {
-                sink.characters_and_pairs(run, position);
-                for ordinal in ordinals {
-                    sink.term(&ordinal.value.to_string(), position + ordinal.index as u32);
-                }
-            }
-        });
+        bulk::terms(text, self.extra_tokens.then_some(seams), sink);
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use memchr::memmem::Finder;
 
 use super::emoji;
 use super::extras::{Extras, Kind};
-use super::words::{self, Found, is_separator};
+use super::words::{self, Found, Word, is_separator};
 use crate::fold::Seam;
 use crate::scratch::with_scratch;
 use crate::{ascii, is_cjk, number, simd};
@@ -42,90 +42,109 @@ pub(super) enum Piece<'a> {
 /// Emits the pieces of folded text, each with its first position. There are extra tokens and emoji
 /// only if the text's `seams` are given.
 #[inline]
-pub(super) fn scan(text: &str, seams: Option<&[Seam]>, emit: impl FnMut(Piece<'_>, u32)) {
-    with_scratch(&SCRATCH, text, |scratch| {
-        let extras = seams.map(|seams| Extras {
-            text,
-            seams,
-            term: &mut scratch.term,
-        });
-        let scanner = Scanner {
-            text,
-            extras,
-            position: 0,
-            emit,
-        };
-        scanner.scan(&mut scratch.run, &mut scratch.ordinals);
-    });
+pub(super) fn scan(text: &str, seams: Option<&[Seam]>, mut emit: impl FnMut(Piece<'_>, u32)) {
+    with_scratch(
+        &SCRATCH,
+        text,
+        |Scratch {
+             run,
+             ordinals,
+             term,
+         }| {
+            let (mut words, bytes) = (WordScanner::new(text, seams, term), text.as_bytes());
+            let mut next_ordinal = seams.map_or(text.len(), |_| find_ordinal_prefix(text, 0));
+            let mut at = 0;
+            while let Some(&lead) = bytes.get(at) {
+                if !lead.is_ascii() {
+                    let start = at;
+                    let next = read_run(text, &mut at, run);
+                    if !run.is_empty() {
+                        ordinals.clear();
+                        if next_ordinal < at {
+                            next_ordinal = read_ordinals(text, start..at, next_ordinal, ordinals);
+                        }
+                        emit(Piece::Run(start, run, ordinals), words.position);
+                        words.position += run.len() as u32;
+                    }
+                    if next.is_none_or(|c| c.is_ascii() || is_separator(c)) {
+                        at += next.filter(|c| !c.is_ascii()).map_or(0, char::len_utf8);
+                        continue;
+                    }
+                } else if !ascii::starts_word(lead) {
+                    at += 1;
+                    continue;
+                }
+                at = words.scan(at, |term, range, kind, position| {
+                    emit(Piece::Word(term, range, kind), position);
+                });
+            }
+        },
+    );
 }
 
-struct Scanner<'a, E> {
+/// Moves `at` past the CJK characters there, which replace `run`, and returns what follows them.
+#[inline(always)]
+fn read_run(text: &str, at: &mut usize, run: &mut Vec<char>) -> Option<char> {
+    run.clear();
+    loop {
+        *at = simd::read_common_han(text.as_bytes(), *at, run);
+        match text[*at..].chars().next() {
+            Some(c) if !c.is_ascii() && !is_separator(c) && is_cjk(c) => {
+                run.push(c);
+                *at += c.len_utf8();
+            }
+            other => return other,
+        }
+    }
+}
+
+/// Finds the tokens that are not CJK, in order.
+pub(super) struct WordScanner<'a> {
     text: &'a str,
     extras: Option<Extras<'a>>,
-    position: u32,
-    emit: E,
+    /// Of the next token.
+    pub position: u32,
 }
 
-impl<E: FnMut(Piece<'_>, u32)> Scanner<'_, E> {
-    #[inline]
-    fn scan(mut self, run: &mut Vec<char>, ordinals: &mut Vec<Ordinal>) {
-        let (text, bytes) = (self.text, self.text.as_bytes());
-        let mut next_ordinal = match self.extras {
-            Some(_) => find_ordinal_prefix(text, 0),
-            None => text.len(),
-        };
-        let mut at = 0;
-        while let Some(&lead) = bytes.get(at) {
-            if lead.is_ascii() {
-                at = if ascii::starts_word(lead) {
-                    words::ascii_word(text, at, |found| self.found(found))
-                } else {
-                    at + 1
-                };
-                continue;
-            }
-            let start = at;
-            run.clear();
-            let next = loop {
-                at = simd::read_common_han(bytes, at, run);
-                match text[at..].chars().next() {
-                    Some(c) if !c.is_ascii() && !is_separator(c) && is_cjk(c) => {
-                        run.push(c);
-                        at += c.len_utf8();
-                    }
-                    other => break other,
-                }
-            };
-            if !run.is_empty() {
-                ordinals.clear();
-                if next_ordinal < at {
-                    next_ordinal = read_ordinals(text, start..at, next_ordinal, ordinals);
-                }
-                (self.emit)(Piece::Run(start, run, ordinals), self.position);
-                self.position += run.len() as u32;
-            }
-            match next {
-                Some(c) if is_separator(c) => at += c.len_utf8(),
-                Some(c) if !c.is_ascii() => {
-                    at = words::unicode_words(text, at, |found| self.found(found));
-                }
-                _ => {}
-            }
+impl<'a> WordScanner<'a> {
+    pub fn new(text: &'a str, seams: Option<&'a [Seam]>, term: &'a mut String) -> Self {
+        Self {
+            text,
+            extras: seams.map(|seams| Extras { text, seams, term }),
+            position: 0,
         }
     }
 
+    /// Emits what starts at byte `at`, and returns where to go on. An ASCII word starts there, or
+    /// a character that is neither ASCII, CJK nor a separator.
     #[inline(always)]
-    fn found(&mut self, found: Found) {
-        let word = match found {
-            Found::Word(word) => word,
-            Found::Symbols(range) => return self.symbols(range),
-        };
+    pub fn scan(
+        &mut self,
+        at: usize,
+        mut emit: impl FnMut(&str, Range<usize>, Kind, u32),
+    ) -> usize {
+        let text = self.text;
+        if text.as_bytes()[at].is_ascii()
+            && let Some((word, end)) = words::ascii_word(text, at)
+        {
+            if let Some(word) = word {
+                self.word(&word, &mut emit);
+            }
+            return end;
+        }
+        words::unicode_words(text, at, |found| match found {
+            Found::Word(word) => self.word(&word, &mut emit),
+            Found::Symbols(range) => self.symbols(range, &mut emit),
+        })
+    }
+
+    #[inline(always)]
+    fn word(&mut self, word: &Word, emit: &mut impl FnMut(&str, Range<usize>, Kind, u32)) {
         let (text, position, range) = (self.text, self.position, word.range.clone());
-        let mut emit =
-            |term: &str, range, kind| (self.emit)(Piece::Word(term, range, kind), position);
+        let mut emit = |term: &str, range, kind| emit(term, range, kind, position);
         emit(&text[range.clone()], range.clone(), Kind::Ordinary);
         match &mut self.extras {
-            Some(extras) if extras.may_follow(&word) => extras.of(&word, &mut emit),
+            Some(extras) if extras.may_follow(word) => extras.of(word, &mut emit),
             None if word.mixed => words::parts(&text[range.clone()], |part| {
                 let part = range.start + part.start..range.start + part.end;
                 emit(&text[part.clone()], part, Kind::Ordinary);
@@ -135,18 +154,22 @@ impl<E: FnMut(Piece<'_>, u32)> Scanner<'_, E> {
         self.position += 1;
     }
 
-    fn symbols(&mut self, Range { start, end }: Range<usize>) {
+    fn symbols(
+        &mut self,
+        Range { start, end }: Range<usize>,
+        emit: &mut impl FnMut(&str, Range<usize>, Kind, u32),
+    ) {
         if self.extras.is_some() {
             emoji::find(&self.text[start..end], |term, range| {
                 let range = start + range.start..start + range.end;
-                (self.emit)(Piece::Word(term, range, Kind::Ordinary), self.position);
+                emit(term, range, Kind::Ordinary, self.position);
                 self.position += 1;
             });
         }
     }
 }
 
-fn find_ordinal_prefix(text: &str, from: usize) -> usize {
+pub(super) fn find_ordinal_prefix(text: &str, from: usize) -> usize {
     let found = ORDINAL_PREFIX.find(&text.as_bytes()[from..]);
     found.map_or(text.len(), |offset| from + offset)
 }

@@ -26,26 +26,27 @@ pub(super) enum Found {
     Symbols(Range<usize>),
 }
 
-/// Emits the word that starts with the ASCII byte at `start`, and returns where to go on.
-#[inline]
-pub(super) fn ascii_word(text: &str, start: usize, mut emit: impl FnMut(Found)) -> usize {
-    let word = ascii::word(text.as_bytes(), start);
-    if text
-        .as_bytes()
-        .get(word.stopped_at)
-        .is_some_and(|byte| !byte.is_ascii())
+/// The word that starts with the ASCII byte at `start`, unless it is only underscores, and where to
+/// go on. Nothing if another script may carry it on.
+#[inline(always)]
+pub(super) fn ascii_word(text: &str, start: usize) -> Option<(Option<Word>, usize)> {
+    let (word, bytes) = (ascii::word(text.as_bytes(), start), text.as_bytes());
+    let lead = bytes.get(word.stopped_at).copied().unwrap_or(0);
+    // One test for ASCII and for most Han characters, as either is likely.
+    if !(lead.is_ascii() | (0xE5..=0xE9).contains(&lead))
         && text[word.stopped_at..].starts_with(|c| !is_cjk(c) && !is_separator(c))
     {
-        return unicode_words(text, start, emit);
+        return None;
     }
-    if word.has_letter || word.has_digit {
-        emit(Found::Word(Word {
-            range: start..word.end,
-            mixed: word.has_letter && word.has_digit,
-            compound: word.has_punctuation,
-        }));
-    }
-    word.end
+    let found = Word {
+        range: start..word.end,
+        mixed: word.has_letter & word.has_digit,
+        compound: word.has_punctuation,
+    };
+    Some((
+        (word.has_letter | word.has_digit).then_some(found),
+        word.end,
+    ))
 }
 
 /// Emits the words from `start` to the next space or CJK character, and returns that place.

@@ -1,11 +1,14 @@
 //! jieba's own dictionary, compiled into the binary: nothing is loaded or parsed at run time.
 
-use super::layout::{Node, Spelling};
+use std::hint::select_unpredictable;
+
+use super::layout::{Node, Spelling, edge_bit};
 use crate::simd;
 
 static LABELS: &[u8; 2 << 16] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_labels.bin"));
 static NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_nodes_1.bin"));
 static VARIANT_NODES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_nodes_2.bin"));
+static EDGES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_edges.bin"));
 static TAG_NUMBERS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_tags.bin"));
 static LOG_FREQUENCIES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/jieba_frequencies.bin"));
 
@@ -24,21 +27,45 @@ pub(crate) fn label(code: u16) -> u16 {
     u16::from_le_bytes(LABELS.as_chunks().0[usize::from(code)])
 }
 
-#[inline]
-fn trie(spelling: Spelling) -> &'static [[u8; 8]] {
-    match spelling {
-        Spelling::AsWritten | Spelling::Folded => NODES.as_chunks().0,
-        Spelling::VariantsFolded => VARIANT_NODES.as_chunks().0,
+#[derive(Clone, Copy)]
+pub(super) struct Trie(&'static [[u8; 8]]);
+
+impl Trie {
+    #[inline]
+    pub fn of(spelling: Spelling) -> Self {
+        Self(match spelling {
+            Spelling::AsWritten | Spelling::Folded => NODES.as_chunks().0,
+            Spelling::VariantsFolded => VARIANT_NODES.as_chunks().0,
+        })
+    }
+
+    /// The node in a slot if it has this label, or else [`Node::VACANT`].
+    #[inline]
+    pub fn node(self, slot: usize, label: u16) -> Node {
+        let node = Node(u64::from_le_bytes(self.0[slot]));
+        select_unpredictable(node.label() == label, node, Node::VACANT)
+    }
+
+    /// Starts loading what [`prepare_node`](Self::prepare_node) will read.
+    #[inline]
+    pub fn prepare_filter(self, slot: usize) {
+        simd::prefetch(EDGES, edge_bit(slot, 0) / 8);
+    }
+
+    /// Whether the slot may hold this label. If so, starts loading it.
+    #[inline]
+    pub fn prepare_node(self, slot: usize, label: u16) -> bool {
+        let bit = edge_bit(slot, label);
+        let may_exist = EDGES[bit / 8] >> (bit % 8) & 1 == 1;
+        simd::prefetch(self.0, select_unpredictable(may_exist, slot, 0));
+        may_exist
     }
 }
 
 /// The child by `label` of the node with `base`, or [`Node::VACANT`].
 #[inline]
 pub(crate) fn child(spelling: Spelling, base: usize, label: u16) -> Node {
-    let node = Node(u64::from_le_bytes(
-        trie(spelling)[base + usize::from(label)],
-    ));
-    std::hint::select_unpredictable(node.label() == label, node, Node::VACANT)
+    Trie::of(spelling).node(base + usize::from(label), label)
 }
 
 #[inline]
@@ -98,7 +125,7 @@ pub(crate) fn entry(word: &[u16], spelling: Spelling) -> Option<(f64, u8)> {
 
 /// Calls `visit` with the labels, the log frequency and the tag number of every word.
 pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f64, u8)) {
-    let nodes = trie(spelling).iter();
+    let nodes = Trie::of(spelling).0.iter();
     let nodes: Vec<Node> = nodes.map(|&node| Node(u64::from_le_bytes(node))).collect();
     let mut slot_of_base = vec![0; nodes.len()];
     for (slot, node) in nodes.iter().enumerate() {
@@ -126,6 +153,6 @@ pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f6
 /// Starts loading what [`child`] and [`tag_number`] will read.
 #[inline]
 pub(crate) fn prefetch(spelling: Spelling, base: usize, label: u16) {
-    simd::prefetch(trie(spelling), base + usize::from(label));
+    simd::prefetch(Trie::of(spelling).0, base + usize::from(label));
     simd::prefetch(TAG_NUMBERS, base + usize::from(label));
 }

@@ -6,19 +6,21 @@ use std::ops::Range;
 use crate::fold::is_combining;
 use crate::number;
 
-/// Where the word that starts with `piece` really ends.
-#[inline]
-pub(super) fn word_end(text: &str, piece: Range<usize>) -> usize {
+/// Whether a word may go on after `piece`. Nearly none does, and this is all that they cost.
+#[inline(always)]
+pub(super) fn may_go_on(text: &str, piece: &Range<usize>) -> bool {
     let bytes = text.as_bytes();
+    let (lead, next) = (
+        bytes[piece.start],
+        bytes.get(piece.end).copied().unwrap_or(0),
+    );
     // Every Han character, and all punctuation but ASCII's, starts with a later byte.
-    match bytes[piece.start] {
-        0xE2.. => piece.end,
-        ..0x80 if !matches!(bytes.get(piece.end), Some(b',' | 0x80..0xE2)) => piece.end,
-        _ => joined_end(text, piece),
-    }
+    let is_foreign = |lead: u8| (0x80..0xE2).contains(&lead);
+    is_foreign(lead) | (lead.is_ascii() & ((next == b',') | is_foreign(next)))
 }
 
-fn joined_end(text: &str, Range { start, end }: Range<usize>) -> usize {
+/// Where the word really ends that starts with a piece that [`may_go_on`].
+pub(super) fn word_end(text: &str, Range { start, end }: Range<usize>) -> usize {
     let (piece, rest) = (&text[start..end], &text[end..]);
     if rest.starts_with(',') && piece.starts_with(|c: char| c.is_ascii_digit()) {
         // In a list such as 1,20,300 no comma separates thousands.

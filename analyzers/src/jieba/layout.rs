@@ -28,6 +28,13 @@ pub const STATES: usize = PLACES.len() * TAGS.len();
 #[derive(Clone, Copy)]
 pub struct Node(pub u64);
 
+/// A filter has four bits for each slot, of which a node sets the one that its label picks. It is
+/// a sixteenth of the trie's size, and rules out most labels that a slot does not hold.
+#[inline]
+pub fn edge_bit(slot: usize, label: u16) -> usize {
+    4 * slot + usize::from(label % 4)
+}
+
 /// Which words a text can match. There is a trie for each version of the fold tables, all of one
 /// shape, and a node holds a frequency as written and one folded.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,8 @@ use std::hint::select_unpredictable;
 use bytes::{Buf, Bytes};
 
 use super::builtin;
-use super::layout::{Node, Spelling};
+use super::layout::Spelling;
+use super::matches::{Matches, NO_WORD, SHORT, Start};
 use crate::ascii;
 use crate::word_trie::WordTrie;
 
@@ -15,9 +16,6 @@ const NEW_WORD_FREQUENCY: f64 = 100_000.0;
 
 /// The log frequency of a word that the user removed by listing it with frequency 0.
 const REMOVED: f64 = f64::NEG_INFINITY;
-
-/// Words up to this long are looked up without a branch; longer ones are rare.
-const SHORT: usize = 4;
 
 /// Stands for any character outside a block, and is in no word.
 pub(super) const SEPARATOR: u16 = 0;
@@ -31,20 +29,11 @@ pub(super) struct Step {
     pub len: usize,
 }
 
-/// How far the trie has been followed from a character.
-#[derive(Clone, Copy, Default)]
-struct Walk {
-    base: u32,
-    /// The frequency number of the word of each length.
-    numbers: [u16; SHORT],
-}
-
 #[derive(Default)]
 pub(super) struct Route {
-    /// One for each character, and then some as at a separator.
+    /// One for each character, then one as at a separator, and then any that are left over.
     pub steps: Vec<Step>,
-    labels: Vec<u16>,
-    walks: Vec<Walk>,
+    matches: Matches,
 }
 
 pub(super) struct Lexicon {
@@ -152,81 +141,43 @@ impl Lexicon {
 
     #[inline]
     pub fn is_removed(&self, word: &[u16]) -> bool {
-        self.listed(word) == Some(REMOVED)
+        !self.listed.is_empty() && self.listed(word) == Some(REMOVED)
+    }
+
+    /// As [`contains`](Self::contains), for several characters from `start` of a route's codes.
+    #[inline]
+    pub fn found(&self, route: &Route, start: usize, word: &[u16]) -> bool {
+        match &route.matches.starts[start] {
+            start if start.is_unusual => self.contains(word),
+            start => start
+                .weights
+                .get(word.len() - 1)
+                .is_some_and(|&it| it > NO_WORD),
+        }
     }
 
     /// Finds the best step from each of `codes`, which are blocks with separators between them.
     pub fn best_route(&self, codes: &[u16], route: &mut Route) {
-        self.walk_short_words(codes, route);
-        let Route { steps, walks, .. } = route;
-        steps.clear();
-        steps.resize(codes.len() + 1, Step::default());
-        let mut scores_ahead = [0.0; SHORT];
-        let mut latin_ahead = false;
-        for (start, (&code, walk)) in codes.iter().zip(walks.iter()).enumerate().rev() {
-            let latin = (1..0x80).contains(&code);
-            let has_longer = walk.numbers[1..] != [0; SHORT - 1];
-            let unusual = (walk.base as usize != Node::LEAF_BASE)
-                | (has_longer & (latin | latin_ahead))
-                | (!self.has_builtin & (code != SEPARATOR));
-            let step = if unusual
-                || !self.listed.is_empty() && self.listed_at(&codes[start..]).next().is_some()
-            {
-                self.best_step(codes, start, steps)
-            } else {
-                let step = self.best_short_step(walk, has_longer, scores_ahead);
-                select_unpredictable(code == SEPARATOR, Step::default(), step)
-            };
-            steps[start] = step;
-            scores_ahead = [
-                step.score,
-                scores_ahead[0],
-                scores_ahead[1],
-                scores_ahead[2],
-            ];
-            latin_ahead = latin;
-        }
-    }
-
-    /// Takes one step in the trie from every character before taking the next, so that the cache
-    /// misses overlap instead of following one another.
-    fn walk_short_words(&self, codes: &[u16], Route { labels, walks, .. }: &mut Route) {
-        labels.clear();
-        labels.extend(codes.iter().map(|&code| builtin::label(code)));
-        labels.extend([builtin::label(SEPARATOR); SHORT]);
-        walks.clear();
-        walks.resize(
-            codes.len(),
-            Walk {
-                base: Node::ROOT_BASE as u32,
-                numbers: [0; SHORT],
-            },
-        );
-        for depth in 0..SHORT {
-            for (walk, &label) in walks.iter_mut().zip(&labels[depth..]) {
-                let node = builtin::child(self.spelling, walk.base as usize, label);
-                walk.base = node.base() as u32;
-                walk.numbers[depth] = node.frequency_number(self.spelling) as u16;
+        let Route { steps, matches } = route;
+        matches.find(codes, self.spelling, self.log_total);
+        let starts = &mut matches.starts[..codes.len()];
+        if !self.has_builtin || !self.listed.is_empty() {
+            for (at, start) in starts.iter_mut().enumerate() {
+                start.is_unusual |= codes[at] != SEPARATOR
+                    && (!self.has_builtin || self.listed_at(&codes[at..]).next().is_some());
             }
         }
-    }
-
-    #[inline]
-    fn best_short_step(&self, walk: &Walk, has_longer: bool, scores_ahead: [f64; SHORT]) -> Step {
-        let score = |number: u16, len: usize| {
-            builtin::log_frequency(number.into()) - self.log_total + scores_ahead[len - 1]
-        };
-        // A character that starts no word at all stands alone, as if it had been seen once.
-        let single = walk.numbers[0].max(u16::from(!has_longer) * builtin::SEEN_ONCE);
-        let (mut best, mut best_len) = (score(walk.numbers[SHORT - 1], SHORT), SHORT);
-        for (number, len) in [(walk.numbers[2], 3), (walk.numbers[1], 2), (single, 1)] {
-            let score = score(number, len);
-            best_len = select_unpredictable(score > best, len, best_len);
-            best = if score > best { score } else { best };
+        if steps.len() <= codes.len() {
+            steps.resize(codes.len() + 1, Step::default());
         }
-        Step {
-            score: best,
-            len: best_len,
+        let steps = &mut steps[..=codes.len()];
+        steps[codes.len()] = Step::default();
+        let mut end = codes.len();
+        loop {
+            end = usual_steps(&starts[..end], steps);
+            let Some(at) = end.checked_sub(1) else { break };
+            steps[at] = self.best_step(codes, at, steps);
+            end = at;
         }
     }
 
@@ -267,6 +218,28 @@ impl Lexicon {
     }
 }
 
+/// Fills `steps` backwards from the end of `starts`, and stops after an unusual one. Returns how
+/// many are left. Of two equal steps, the longer wins.
+#[inline]
+fn usual_steps(starts: &[Start], steps: &mut [Step]) -> usize {
+    let score_at = |at: usize| steps.get(at).map_or(0.0, |step| step.score);
+    let mut ahead: [f64; SHORT] = std::array::from_fn(|skip| score_at(starts.len() + skip));
+    for (at, (start, step)) in starts.iter().zip(steps).enumerate().rev() {
+        if start.is_unusual {
+            return at + 1;
+        }
+        let (mut score, mut len) = (start.floor, 0);
+        for last in (0..SHORT).rev() {
+            let by_word = start.weights[last] + ahead[last];
+            len = select_unpredictable(by_word > score, last + 1, len);
+            score = if by_word > score { by_word } else { score };
+        }
+        *step = Step { score, len };
+        ahead = [score, ahead[0], ahead[1], ahead[2]];
+    }
+    0
+}
+
 /// Whether a boundary before `block[at]` would cut a Latin word or a number.
 #[inline]
 pub(super) fn cuts_latin_at(block: &[u16], at: usize) -> bool {
@@ -279,7 +252,7 @@ pub(super) fn cuts_latin_at(block: &[u16], at: usize) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::jieba::segmenter::is_block_character;
+    use crate::jieba::batch::is_block_character;
     use crate::random_text::random_texts;
 
     #[test]

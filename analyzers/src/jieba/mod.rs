@@ -1,5 +1,6 @@
 //! `jieba` and `jieba-search`: words by jieba's dictionary, model and algorithm.
 
+mod batch;
 pub(crate) mod builtin;
 mod compatible;
 mod hmm;
@@ -7,22 +8,27 @@ mod joins;
 mod keywords;
 pub(crate) mod layout;
 mod lexicon;
+mod matches;
 mod segmenter;
 mod tagging;
 
+use std::cell::Cell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use bytes::Bytes;
 
+use crate::scratch::with_scratch;
 use crate::word_trie::WordTrie;
-use crate::{AnalyzerConfig, Folds, Token, Tokenizer};
+use crate::{AnalyzerConfig, Folds, TermSink, Token, Tokenizer};
 pub use compatible::{JiebaMode, JiebaTokenizer};
 pub use keywords::{tally, text_rank};
 use layout::Spelling;
 use lexicon::Lexicon;
-use segmenter::Piece;
+use segmenter::{Cut, Piece, cut_in_batches};
 pub(crate) use tagging::tag_of_word;
+
+thread_local!(static SPANS: Cell<Vec<Range<usize>>> = Cell::default());
 
 /// Cuts `text` as Python's `jieba.lcut` does: nothing is folded, and punctuation and whitespace
 /// are kept, so the pieces add up to the text.
@@ -34,7 +40,7 @@ pub(crate) use tagging::tag_of_word;
 /// ```
 pub fn jieba_cut<'a>(text: &'a str, mut emit: impl FnMut(&'a str)) {
     static UNFOLDED: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::literal(true));
-    segmenter::cut(&UNFOLDED, text, false, |range, _| emit(&text[range]));
+    segmenter::cut(&UNFOLDED, text, |range| emit(&text[range]));
 }
 
 /// How often jieba's dictionary counted a word, in all the spellings that fold to `folded`.
@@ -73,9 +79,7 @@ impl Jieba {
         }
         let mut across_blocks = WordTrie::default();
         for (word, frequency) in listed {
-            if word.chars().all(segmenter::is_block_character)
-                && word.contains(char::is_alphanumeric)
-            {
+            if word.chars().all(batch::is_block_character) && word.contains(char::is_alphanumeric) {
                 words.push((word, frequency));
             } else if frequency != Some(0) {
                 across_blocks.insert(&word, ());
@@ -106,57 +110,114 @@ impl Jieba {
 
     #[inline]
     pub fn tokenize(&self, text: &str, mut emit: impl FnMut(Token<'_>)) {
-        let (mut words, mut joined_end) = (0, 0);
-        let mut emit = |Range { mut start, mut end }, piece| {
-            if start < joined_end {
-                if end <= joined_end || piece == Piece::Part {
-                    return;
-                }
-                start = joined_end;
-            }
-            if piece == Piece::Other && !is_foreign_letter(&text[start..end]) {
-                return;
-            }
-            if self.joins && piece != Piece::Part {
-                let whole_end = joins::word_end(text, start..end);
-                if whole_end > end {
-                    (end, joined_end) = (whole_end, whole_end);
+        let (mut sieve, mut words) = (Sieve::new(text, self.joins), 0);
+        self.cut(text, &mut |cuts| {
+            for cut in cuts {
+                if let (Range { start, end }, true) = sieve.token(cut) {
+                    words += u32::from(cut.1 != Piece::Part);
+                    emit(Token {
+                        term: &text[start..end],
+                        start,
+                        end,
+                        position: words - 1,
+                    });
                 }
             }
-            words += u32::from(piece != Piece::Part);
-            emit(Token {
-                term: &text[start..end],
-                start,
-                end,
-                position: words - 1,
+        });
+    }
+
+    pub fn terms(&self, text: &str, sink: &mut dyn TermSink) {
+        if self.with_parts {
+            return self.tokenize(text, |token| sink.term(token.term, token.position));
+        }
+        let (mut sieve, mut position) = (Sieve::new(text, self.joins), 0);
+        with_scratch(&SPANS, text, |spans| {
+            self.cut(text, &mut |cuts| {
+                if spans.len() < cuts.len() {
+                    spans.resize(cuts.len(), 0..0);
+                }
+                let (spans, mut kept) = (&mut spans[..], 0);
+                for cut in cuts {
+                    let is_token;
+                    (spans[kept], is_token) = sieve.token(cut);
+                    kept += usize::from(is_token);
+                }
+                sink.words(text, &spans[..kept], position);
+                position += kept as u32;
             });
-        };
+        });
+    }
+
+    fn cut(&self, text: &str, emit: &mut dyn FnMut(&[Cut])) {
         let mut start = 0;
         loop {
             let listed = self.across_blocks.next_whole_word(text, start);
             let end = listed.as_ref().map_or(text.len(), |word| word.start);
-            segmenter::cut(
-                &self.lexicon,
-                &text[start..end],
-                self.with_parts,
-                |range, piece| {
-                    emit(start + range.start..start + range.end, piece);
-                },
-            );
+            cut_in_batches(&self.lexicon, text, start..end, self.with_parts, emit);
             let Some(word) = listed else { break };
-            emit(word.clone(), Piece::Word);
+            emit(&[(word.clone(), Piece::Word)]);
             if self.with_parts {
-                segmenter::cut(&self.lexicon, &text[word.clone()], true, |range, piece| {
-                    if piece != Piece::Other {
-                        emit(
-                            word.start + range.start..word.start + range.end,
-                            Piece::Part,
-                        );
+                cut_in_batches(&self.lexicon, text, word.clone(), true, &mut |cuts| {
+                    for (range, _) in cuts.iter().filter(|cut| cut.1 != Piece::Other) {
+                        emit(&[(range.clone(), Piece::Part)]);
                     }
                 });
             }
             start = word.end;
         }
+    }
+}
+
+/// Makes tokens of a text's pieces, in order: punctuation is dropped, and foreign words joined.
+struct Sieve<'a> {
+    text: &'a str,
+    joins: bool,
+    /// The end of the last token that took in later pieces.
+    joined_end: usize,
+}
+
+impl<'a> Sieve<'a> {
+    fn new(text: &'a str, joins: bool) -> Self {
+        Self {
+            text,
+            joins,
+            joined_end: 0,
+        }
+    }
+
+    /// The token that a piece starts, and whether it starts one at all.
+    #[inline(always)]
+    fn token(&mut self, (range, piece): &Cut) -> (Range<usize>, bool) {
+        let (is_other, is_ascii) = (
+            *piece == Piece::Other,
+            self.text.as_bytes()[range.start].is_ascii(),
+        );
+        let is_rare = (range.start < self.joined_end)
+            | (is_other & !is_ascii)
+            | (!is_other & joins::may_go_on(self.text, range));
+        match is_rare {
+            true => self.rare_token(range.clone(), *piece),
+            false => (range.clone(), !is_other),
+        }
+    }
+
+    fn rare_token(&mut self, mut range: Range<usize>, piece: Piece) -> (Range<usize>, bool) {
+        if range.start < self.joined_end {
+            if range.end <= self.joined_end || piece == Piece::Part {
+                return (range, false);
+            }
+            range.start = self.joined_end;
+        }
+        if piece == Piece::Other && !is_foreign_letter(&self.text[range.clone()]) {
+            return (range, false);
+        }
+        if self.joins && piece != Piece::Part && joins::may_go_on(self.text, &range) {
+            let whole_end = joins::word_end(self.text, range.clone());
+            if whole_end > range.end {
+                (range.end, self.joined_end) = (whole_end, whole_end);
+            }
+        }
+        (range, true)
     }
 }
 

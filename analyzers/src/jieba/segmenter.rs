@@ -6,22 +6,17 @@ use std::cell::Cell;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::batch::Batch;
 use super::hmm;
-use super::layout::HAN;
-use super::lexicon::{Lexicon, Route, SEPARATOR, Step, cuts_latin_at};
+use super::lexicon::{Lexicon, Route, cuts_latin_at};
 use crate::scratch::with_scratch;
-use crate::utf8;
-
-/// Blocks are cut in batches of about this many characters: enough to keep memory busy, and few
-/// enough for the working arrays to stay in the fastest cache.
-const BATCH_CHARS: usize = 512;
 
 #[derive(Default)]
 struct Scratch {
-    codes: Vec<u16>,
+    batch: Batch,
     route: Route,
     word_ends: Vec<u8>,
-    offsets: Vec<usize>,
+    cuts: Vec<Cut>,
 }
 
 thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
@@ -36,112 +31,72 @@ pub(super) enum Piece {
     Other,
 }
 
-/// The code of a character that starts with each byte, unless it takes three.
-static BLOCK_CODES: [u16; 256] = {
-    let mut codes = [SEPARATOR; 256];
-    let mut byte = 0_u8;
-    while byte < 0x80 {
-        if byte.is_ascii_alphanumeric()
-            || matches!(byte, b'+' | b'#' | b'&' | b'.' | b'_' | b'%' | b'-')
-        {
-            codes[byte as usize] = byte as u16;
-        }
-        byte += 1;
-    }
-    codes
-};
+/// A piece, and its bytes in the text.
+pub(super) type Cut = (Range<usize>, Piece);
 
-pub(super) fn is_block_character(c: char) -> bool {
-    c.is_ascii() && BLOCK_CODES[c as usize] != SEPARATOR
-        || u16::try_from(c).is_ok_and(|code| HAN.contains(&code))
+/// Emits pieces that cover `text`.
+#[inline]
+pub(super) fn cut(lexicon: &Lexicon, text: &str, mut emit: impl FnMut(Range<usize>)) {
+    cut_in_batches(lexicon, text, 0..text.len(), false, &mut |cuts| {
+        cuts.iter().for_each(|(range, _)| emit(range.clone()));
+    });
 }
 
-/// Emits pieces that cover `text`, and the parts of long words if `with_parts`.
-#[inline]
-pub(super) fn cut(
+/// Emits pieces that cover `within`, and the parts of long words if `with_parts`. They come many
+/// at a time, so that no branch on what a piece is holds up the cutting.
+pub(super) fn cut_in_batches(
     lexicon: &Lexicon,
     text: &str,
+    within: Range<usize>,
     with_parts: bool,
-    mut emit: impl FnMut(Range<usize>, Piece),
+    emit: &mut dyn FnMut(&[Cut]),
 ) {
-    with_scratch(
-        &SCRATCH,
-        text,
-        |Scratch {
-             codes,
-             route,
-             word_ends,
-             offsets,
-         }| {
-            let mut at = 0;
-            while at < text.len() {
-                at = read_batch(text, at, codes, offsets);
-                lexicon.best_route(codes, route);
-                follow_route(
-                    lexicon,
-                    codes,
-                    &route.steps,
-                    word_ends,
-                    #[inline(always)]
-                    |word, piece| {
-                        emit(offsets[word.start]..offsets[word.end], piece);
-                        if with_parts && word.len() > 2 {
-                            parts(lexicon, &codes[word.clone()], |part| {
-                                emit(
-                                    offsets[word.start + part.start]
-                                        ..offsets[word.start + part.end],
-                                    Piece::Part,
-                                );
-                            });
-                        }
-                    },
-                );
-            }
-        },
-    );
-}
-
-/// Reads whole blocks from byte `at` on, and returns where they end. Code `i` is the text between
-/// offsets `i` and `i + 1`.
-fn read_batch(text: &str, mut at: usize, codes: &mut Vec<u16>, offsets: &mut Vec<usize>) -> usize {
-    let bytes = text.as_bytes();
-    codes.clear();
-    offsets.clear();
-    offsets.push(at);
-    while let Some(&lead) = bytes.get(at) {
-        let (code, len) = match utf8::three_byte_code(bytes, at) {
-            Some(code) => (
-                select_unpredictable(HAN.contains(&code), code, SEPARATOR),
-                3,
-            ),
-            None if lead == b'\r' && bytes.get(at + 1) == Some(&b'\n') => (SEPARATOR, 2),
-            None => (
-                BLOCK_CODES[usize::from(lead)],
-                lead.leading_ones().max(1) as usize,
-            ),
-        };
-        at += len;
-        codes.push(code);
-        offsets.push(at);
-        if codes.len() >= BATCH_CHARS && code == SEPARATOR {
-            break;
+    with_scratch(&SCRATCH, text, |scratch| {
+        let Scratch {
+            batch,
+            route,
+            word_ends,
+            cuts,
+        } = scratch;
+        let mut at = within.start;
+        while at < within.end {
+            let (codes, offsets) = batch.read(&text.as_bytes()[..within.end], at);
+            lexicon.best_route(codes, route);
+            cuts.clear();
+            follow_route(
+                lexicon,
+                codes,
+                route,
+                word_ends,
+                #[inline(always)]
+                |word, piece| {
+                    cuts.push((offsets[word.start]..offsets[word.end], piece));
+                    if with_parts && word.len() > 2 {
+                        let offsets = &offsets[word.start..];
+                        parts(lexicon, &codes[word], |part| {
+                            cuts.push((offsets[part.start]..offsets[part.end], Piece::Part));
+                        });
+                    }
+                },
+            );
+            emit(cuts);
+            at = offsets[codes.len()];
         }
-    }
-    at
+    });
 }
 
 #[inline]
 fn follow_route(
     lexicon: &Lexicon,
     codes: &[u16],
-    route: &[Step],
+    route: &Route,
     word_ends: &mut Vec<u8>,
     mut emit: impl FnMut(Range<usize>, Piece),
 ) {
-    let mut at = 0;
+    let (steps, mut at) = (&route.steps[..=codes.len()], 0);
     while at < codes.len() {
-        let len = route[at].len;
-        if (len != 1) | (route[at + 1].len != 1) {
+        let len = steps[at].len;
+        if (len != 1) | (steps[at + 1].len != 1) {
             let other = (len <= 1) & is_symbol(codes[at]);
             emit(
                 at..at + len.max(1),
@@ -151,14 +106,14 @@ fn follow_route(
             continue;
         }
         let start = at;
-        while route[at].len == 1 {
+        while steps[at].len == 1 {
             at += 1;
         }
         let singles = &codes[start..at];
         let mut emit =
             |range: Range<usize>, piece| emit(start + range.start..start + range.end, piece);
         // If they spell a word, the route has already chosen to split it.
-        if singles[0] > 0x7F && lexicon.contains(singles) {
+        if singles[0] > 0x7F && lexicon.found(route, start, singles) {
             for (i, &code) in singles.iter().enumerate() {
                 emit(
                     i..i + 1,

@@ -5,6 +5,7 @@ use super::vocabulary::{Vocabulary, Words};
 use crate::codec::prefetch;
 use crate::postings::Occurrence;
 use crate::term::{ALONE, GRAM_CHARACTERS, Term};
+use std::ops::Range;
 use zici_analyzers::{Analyzer, TermSink};
 
 /// A token's key is its first character, or this plus its word's number.
@@ -150,7 +151,7 @@ impl TokenBuffer {
 }
 
 impl SortedTokens {
-    pub(super) fn run(&self, index: usize) -> std::ops::Range<usize> {
+    pub(super) fn run(&self, index: usize) -> Range<usize> {
         index
             .checked_sub(1)
             .map_or(0, |before| self.runs[before].1 as usize)..self.runs[index].1 as usize
@@ -182,40 +183,83 @@ impl FieldSink<'_> {
     }
 
     #[inline(always)]
-    fn push_run(&mut self, firsts: &[char], seconds: &[char], token: u64) {
-        let code = |character: char| u32::from(character) % FIRST_WORD;
+    fn push_run<C: Copy + Into<u32>>(&mut self, firsts: &[C], seconds: &[C], token: u64) {
+        let code = |character: C| character.into() % FIRST_WORD;
         self.buffer
             .keys
             .extend(firsts.iter().map(|&first| code(first)));
         let tokens = seconds
             .iter()
             .enumerate()
-            .map(|(at, &second)| u64::from(second) << SECOND_SHIFT | (token + at as u64));
+            .map(|(at, &second)| u64::from(second.into()) << SECOND_SHIFT | (token + at as u64));
         self.buffer.tokens.extend(tokens);
     }
+
+    /// The term's key, and its second character.
+    #[inline(always)]
+    fn key(&mut self, term: &str) -> (u32, u32) {
+        match Term::new(term) {
+            Term::Gram(first, second) => (first, second),
+            Term::Word(word) => (FIRST_WORD + self.buffer.vocabulary.number(word), ALONE),
+        }
+    }
+}
+
+/// The characters of a term, and whether it is a gram of one or two that take three bytes each.
+/// No branch depends on which it is.
+#[inline(always)]
+fn common_gram(text: &[u8], span: &Range<usize>) -> (u32, u32, bool) {
+    let bytes = (text[span.start..].first_chunk()).map_or(0, |&bytes| u64::from_le_bytes(bytes));
+    // Another length of character leaves high bits set.
+    let code =
+        |bytes: u32| ((bytes & 0xFF) << 12 | bytes >> 2 & 0xFC0 | bytes >> 16 & 0x3F) ^ 0xE_0000;
+    let is_common = |code| (GRAM_CHARACTERS.start..1 << 16).contains(&code);
+    let (first, second, len) = (code(bytes as u32), code((bytes >> 24) as u32), span.len());
+    let is_gram = is_common(first) & ((len == 3) | (len == 6) & is_common(second));
+    (
+        first,
+        std::hint::select_unpredictable(len == 3, ALONE, second),
+        is_gram,
+    )
 }
 
 impl TermSink for FieldSink<'_> {
     fn term(&mut self, term: &str, position: u32) {
         let token = self.occupy(position, 1);
-        let (key, second) = match Term::new(term) {
-            Term::Gram(first, second) => (first, second),
-            Term::Word(word) => (FIRST_WORD + self.buffer.vocabulary.number(word), ALONE),
-        };
+        let (key, second) = self.key(term);
         self.buffer.keys.push(key);
         self.buffer
             .tokens
             .push(u64::from(second) << SECOND_SHIFT | token);
     }
 
+    fn words(&mut self, text: &str, spans: &[Range<usize>], position: u32) {
+        let mut token = self.occupy(position, spans.len());
+        for spans in spans.chunks(64) {
+            let (mut keys, mut tokens, mut others) = ([0; 64], [0; 64], 0_u64);
+            for (at, span) in spans.iter().enumerate() {
+                let (first, second, is_gram) = common_gram(text.as_bytes(), span);
+                keys[at] = first;
+                tokens[at] = u64::from(second) << SECOND_SHIFT | (token + at as u64);
+                others |= u64::from(!is_gram) << at;
+            }
+            while others != 0 {
+                let at = others.trailing_zeros() as usize;
+                let (key, second) = self.key(&text[spans[at].clone()]);
+                keys[at] = key;
+                tokens[at] = u64::from(second) << SECOND_SHIFT | (token + at as u64);
+                others &= others - 1;
+            }
+            self.buffer.keys.extend(&keys[..spans.len()]);
+            self.buffer.tokens.extend(&tokens[..spans.len()]);
+            token += spans.len() as u64;
+        }
+    }
+
     /// One token stands for both a character and the pair that it starts.
-    fn characters_and_pairs(&mut self, run: &[char], position: u32) {
-        let Some((_, seconds)) = run.split_first() else {
-            return;
-        };
-        let token = self.occupy(position, run.len());
-        self.push_run(run, seconds, token);
-        self.buffer.tokens.push(token + seconds.len() as u64);
+    fn characters_and_pairs(&mut self, firsts: &[u32], seconds: &[u32], position: u32) {
+        let token = self.occupy(position, firsts.len());
+        self.push_run(firsts, &seconds[..firsts.len()], token);
     }
 
     fn pairs(&mut self, run: &[char], position: u32) {

@@ -8,10 +8,11 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::batch::is_block_character;
 use super::builtin;
 use super::layout::{Spelling, TAGS};
 use super::lexicon::{Lexicon, Route};
-use super::segmenter::{self, is_block_character};
+use super::segmenter;
 
 /// One of jieba's ways to cut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,9 +112,9 @@ impl JiebaTokenizer {
     }
 
     /// Emits the pieces of `text`. Except in full mode, they add up to it.
-    pub fn cut(&self, text: &str, mode: JiebaMode, mut emit: impl FnMut(Range<usize>)) {
+    pub fn cut(&self, text: &str, mode: JiebaMode, emit: impl FnMut(Range<usize>)) {
         match mode {
-            JiebaMode::Precise => segmenter::cut(&self.lexicon, text, false, |word, _| emit(word)),
+            JiebaMode::Precise => segmenter::cut(&self.lexicon, text, emit),
             JiebaMode::DictionaryOnly => modes::by_dictionary(&self.lexicon, text, emit),
             JiebaMode::Full => modes::every_word(&self.lexicon, text, emit),
         }

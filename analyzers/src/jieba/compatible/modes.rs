@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Block, characters, runs};
+use crate::jieba::batch::is_block_character;
 use crate::jieba::lexicon::Lexicon;
-use crate::jieba::segmenter::is_block_character;
 
 pub(super) fn by_dictionary(lexicon: &Lexicon, text: &str, mut emit: impl FnMut(Range<usize>)) {
     let mut block = Block::default();

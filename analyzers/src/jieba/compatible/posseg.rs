@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::{Block, JiebaMode, JiebaTokenizer, characters, runs};
+use crate::jieba::batch::is_block_character;
 use crate::jieba::layout::HAN;
-use crate::jieba::segmenter::is_block_character;
 use crate::jieba::tagging;
 
 impl JiebaTokenizer {

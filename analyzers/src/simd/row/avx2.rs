@@ -5,17 +5,31 @@ use std::ops::{BitAnd, BitOr};
 
 use wide::bytemuck::cast;
 
-use super::Row;
+use super::{Row, RowJob};
 use crate::utf8::window;
+
+#[inline(always)]
+pub(super) fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn run<J: RowJob>(job: J) -> J::Output {
+    job.run_with(|bytes, at| Halves::at(bytes, at))
+}
 
 /// Only `at` makes one from nothing, so a value is proof that the processor has AVX2.
 #[derive(Clone, Copy)]
-pub(in crate::cjk) struct Halves([__m256i; 2]);
+struct Halves([__m256i; 2]);
 
 impl Halves {
     #[inline]
     #[target_feature(enable = "avx2")]
-    pub fn at(bytes: &[u8], at: usize) -> Self {
+    fn at(bytes: &[u8], at: usize) -> Self {
         Self(cast(*window::<64>(bytes, at, &mut None)))
     }
 

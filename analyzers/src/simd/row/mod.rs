@@ -1,14 +1,14 @@
 //! The bytes of a block as vectors, so that a question is put to all of them at once.
 
 #[cfg(target_arch = "x86_64")]
-pub(super) mod avx2;
+mod avx2;
 
 use std::ops::{BitAnd, BitOr};
 
 use crate::simd::ByteVector;
 
 /// 64 bytes, or 64 answers about them. The methods are those of [`ByteVector`].
-pub(super) trait Row: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
+pub(crate) trait Row: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn within(self, low: u8, high: u8) -> Self;
     fn is(self, byte: u8) -> Self;
     fn bits(self) -> u64;
@@ -16,13 +16,37 @@ pub(super) trait Row: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn to_bytes(self) -> [u8; 64];
 }
 
-/// The row for any processor.
+/// Work on rows, which is compiled for each kind of row that there is.
+pub(crate) trait RowJob: Sized {
+    type Output;
+
+    /// `row_at` gives the row at an offset of some bytes. Only what is inlined here gets the
+    /// row's instructions.
+    fn run_with<R: Row>(self, row_at: impl Fn(&[u8], usize) -> R) -> Self::Output;
+
+    /// With the widest row that this processor has.
+    #[inline(always)]
+    fn run(self) -> Self::Output {
+        #[cfg(target_arch = "x86_64")]
+        if avx2::is_available() {
+            // SAFETY: the processor has the features.
+            return unsafe { avx2::run(self) };
+        }
+        self.run_anywhere()
+    }
+
+    fn run_anywhere(self) -> Self::Output {
+        self.run_with(Quarters::at)
+    }
+}
+
+/// The row for any processor: SSE2 on x86-64, and NEON on Arm.
 #[derive(Clone, Copy)]
-pub(super) struct Quarters([ByteVector; 4]);
+struct Quarters([ByteVector; 4]);
 
 impl Quarters {
     #[inline(always)]
-    pub fn at(bytes: &[u8], at: usize) -> Self {
+    fn at(bytes: &[u8], at: usize) -> Self {
         Self::of(|quarter| ByteVector::at(bytes, at + quarter * ByteVector::LEN))
     }
 

@@ -1,6 +1,8 @@
 //! Scanning text sixteen bytes at a time, with instructions that every x86-64 and Arm processor has.
 //! "Common Han" is the main block, U+4E00 to U+9FFF: three bytes each, and nearly all of any text.
 
+pub(crate) mod row;
+
 use std::ops::{BitAnd, BitOr};
 
 use wide::bytemuck::cast;
@@ -68,6 +70,16 @@ impl BitOr for ByteVector {
     }
 }
 
+/// The places of a mask's set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}
+
 /// Appends the run of common Han characters from `at` on to `run`, and returns where it ends.
 #[inline(always)]
 pub(crate) fn read_common_han(bytes: &[u8], mut at: usize, run: &mut Vec<char>) -> usize {
@@ -116,7 +128,12 @@ pub(crate) fn prefetch<T>(items: &[T], at: usize) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: as above, and it changes no register, flag or memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
 }
 
