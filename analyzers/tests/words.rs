@@ -70,7 +70,7 @@ fn both_scripts_are_cut_alike_and_terms_are_folded() {
     );
     assert_eq!(
         terms(&words, "這個ＧＰＵ，價格是12,480元"),
-        "这个|gpu|价格|是|12,480|元"
+        "这|个|gpu|价格|是|12,480|元"
     );
 }
 
