@@ -129,4 +129,7 @@ pub trait TermSink {
     /// Each pair `run[i..i + 2]` is a term at `position + i`. `run` holds at least two characters,
     /// all [`is_cjk`](crate::is_cjk).
     fn pairs(&mut self, run: &[char], position: u32);
+
+    /// The whole text, as [`Folds::fold`](crate::Folds::fold) gives it, if that is at hand.
+    fn folded(&mut self, _text: &str) {}
 }

@@ -241,10 +241,12 @@ impl Analyzer for Stages {
     fn terms(&self, text: &str, sink: &mut dyn TermSink) {
         let unfiltered = self.patterns.is_none() && self.stop_words.is_empty();
         match &self.cutter {
-            Cutter::Hybrid(hybrid) if self.config.is_plain_hybrid() => self
-                .with_folded(text, |folded| {
+            Cutter::Hybrid(hybrid) if self.config.is_plain_hybrid() => {
+                self.with_folded(text, |folded| {
+                    sink.folded(&folded.text);
                     hybrid.terms(&folded.text, &folded.seams, sink)
-                }),
+                })
+            }
             Cutter::Cjk if unfiltered && self.config.folds.are_all_off() => cjk::terms(text, sink),
             Cutter::Jieba(jieba) if unfiltered => {
                 self.with_folded(text, |folded| jieba.terms(&folded.text, sink));

@@ -1,7 +1,9 @@
 //! The documents that one thread has gathered for a shard: their tokens, rows and stored text.
 
 use super::tokens::{Field, MAX_DOCUMENTS, SortedTokens, TokenBuffer};
-use crate::segment::{Compressor, DocumentTable, Row, StoreBlock, StoreWriter, StoredFields};
+use crate::segment::{
+    Compressor, DocumentTable, Row, StoreWriter, StoredFields, Symbols, WrittenBlock,
+};
 use zici_analyzers::Analyzer;
 use zici_base::Document;
 
@@ -28,7 +30,7 @@ pub(crate) struct Chunk {
     pub(super) table: DocumentTable,
     /// Each document's place in the input.
     pub(super) sequence: Vec<u64>,
-    pub(super) store: Vec<StoreBlock>,
+    pub(super) store: Vec<WrittenBlock>,
 }
 
 impl ChunkBuilder {
@@ -56,11 +58,16 @@ impl ChunkBuilder {
         let ([main, rest], doc) = (&mut self.parts, self.table.len());
         let before = (main.len(), rest.len());
         let add_parts = || -> Result<_, &'static str> {
+            let mut symbols = Symbols::default();
+            let mut add = |tokens: &mut TokenBuffer, field, text| {
+                let symbols = store.is_some().then_some(&mut symbols);
+                tokens.add((doc, field), text, analyzer, symbols)
+            };
             let lengths = (
-                main.add(doc, Field::Title, &document.title, analyzer)?,
-                main.add(doc, Field::Text, &document.text, analyzer)?,
+                add(main, Field::Title, &document.title)?,
+                add(main, Field::Text, &document.text)?,
             );
-            rest.add(doc, Field::Text, &document.rest, analyzer)?;
+            add(rest, Field::Text, &document.rest)?;
             if let Some(workspace) = store {
                 let fields = StoredFields {
                     title: &document.title,
@@ -69,7 +76,7 @@ impl ChunkBuilder {
                     rest: &document.rest,
                 };
                 self.store
-                    .push(fields, &mut workspace.compressor)
+                    .push(fields, &symbols, &mut workspace.compressor)
                     .map_err(|_| "its text could not be compressed")?;
             }
             Ok(lengths)

@@ -4,6 +4,7 @@ use super::slab::Slab;
 use super::vocabulary::{Vocabulary, Words};
 use crate::codec::prefetch;
 use crate::postings::Occurrence;
+use crate::segment::Symbols;
 use crate::term::{ALONE, GRAM_CHARACTERS, Term};
 use std::ops::Range;
 use zici_analyzers::{Analyzer, TermSink};
@@ -81,13 +82,13 @@ impl TokenBuffer {
         self.tokens.truncate(len);
     }
 
-    /// Returns how many positions hold a token.
+    /// Returns how many positions hold a token, and adds the text's symbols to `symbols`.
     pub fn add(
         &mut self,
-        doc: u32,
-        field: Field,
+        (doc, field): (u32, Field),
         text: &str,
         analyzer: &dyn Analyzer,
+        symbols: Option<&mut Symbols>,
     ) -> Result<u32, &'static str> {
         if text.is_empty() {
             return Ok(0);
@@ -100,8 +101,12 @@ impl TokenBuffer {
             last_start: 0,
             next_position: 0,
             went_back: false,
+            unfilled: symbols,
         };
         analyzer.terms(text, &mut sink);
+        if let Some(symbols) = sink.unfilled {
+            *symbols = Symbols::ANY;
+        }
         if sink.went_back {
             Err("the analyzer gave a token a lower position than the one before it")
         } else if sink.next_position > 1 << POSITION_BITS
@@ -167,6 +172,8 @@ struct FieldSink<'a> {
     last_start: u32,
     next_position: u64,
     went_back: bool,
+    /// Until the analyzer has shown its folded text, which not all do.
+    unfilled: Option<&'a mut Symbols>,
 }
 
 impl FieldSink<'_> {
@@ -224,6 +231,12 @@ fn common_gram(text: &[u8], span: &Range<usize>) -> (u32, u32, bool) {
 }
 
 impl TermSink for FieldSink<'_> {
+    fn folded(&mut self, text: &str) {
+        if let Some(symbols) = self.unfilled.take() {
+            symbols.add(text);
+        }
+    }
+
     fn term(&mut self, term: &str, position: u32) {
         let token = self.occupy(position, 1);
         let (key, second) = self.key(term);

@@ -9,6 +9,7 @@ use super::tree::Scope;
 use crate::Index;
 use crate::columns::FieldTests;
 use crate::error::Result;
+use crate::segment::Symbols;
 use crate::term::{ALONE, Term};
 use zici_analyzers::{Purpose, is_cjk, plan_phrase};
 
@@ -38,6 +39,8 @@ pub(super) struct Condition {
     pub counts: Vec<(Key, u32)>,
     /// Each must be part of some word.
     pub fragments: Vec<String>,
+    /// The folded text must hold these.
+    pub symbols: Option<Box<Symbols>>,
     /// A word that does not count as a camel-case part, where no stored text can tell.
     pub whole_word: Option<String>,
     pub recheck: Option<Recheck>,
@@ -104,6 +107,7 @@ impl Condition {
             long_chain: None,
             counts: Vec::new(),
             fragments: Vec::new(),
+            symbols: None,
             whole_word: None,
             recheck: None,
             needle: None,
@@ -158,6 +162,7 @@ impl Condition {
             if guarantees.literal_recall {
                 condition = Self::traces_of(&needle, scope);
             }
+            condition.symbols = Symbols::of(&needle).map(Box::new);
             condition.recheck = Some(Recheck::literal(&needle));
         }
         condition.needle = Some(needle);

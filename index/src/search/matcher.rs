@@ -241,11 +241,18 @@ impl<'a> Narrower<'a, '_> {
                 super::camel_case::keep_whole(self.segment, word, fields, docs)?;
             }
         }
+        let are_few =
+            |docs: &Option<Vec<u32>>| docs.as_ref().is_some_and(|own| own.len() <= FEW_CANDIDATES);
+        if let Some(symbols) = condition.symbols.as_ref().filter(|_| !are_few(candidates))
+            && let Some(holders) = self.segment.holders_of(symbols)?
+        {
+            match candidates {
+                Some(docs) => docs.retain(|&doc| holders.contains(doc)),
+                None => *candidates = Some(holders.to_vec()),
+            }
+        }
         for fragment in &condition.fragments {
-            if candidates
-                .as_ref()
-                .is_some_and(|docs| docs.len() <= FEW_CANDIDATES)
-            {
+            if are_few(candidates) {
                 break;
             }
             let mut holders = DocSet::default();

@@ -29,6 +29,7 @@ sections! {
     SourceEnds = b"send",
     Sources = b"srcs",
     StoreIndex = b"stor",
+    Symbols = b"symb",
     SourceNameEnds = b"nend",
     SourceNames = b"nams",
     RestDocuments = b"Rdoc",

@@ -2,10 +2,12 @@
 
 use super::Section;
 use super::table::as_text;
-use super::{IndexSegment, partition_point};
+use super::{IndexSegment, Symbols, partition_point};
 use crate::codec::{Input, Output, u32_at, u64_at};
 use crate::error::{Damage, Decoded, ensure};
+use crate::mask::DocMask;
 use std::io;
+use std::ops::Range;
 use zici_base::Document;
 
 /// A block closes at this size. Larger ones compress a little better and make each snippet slower.
@@ -56,7 +58,7 @@ impl StoreBlock {
         }
     }
 
-    pub fn docs(&self) -> std::ops::Range<u32> {
+    pub fn docs(&self) -> Range<u32> {
         self.first_doc..self.first_doc.saturating_add(self.documents)
     }
 
@@ -66,17 +68,24 @@ impl StoreBlock {
     }
 }
 
+/// What a segment's tables will say of a block.
+pub(crate) struct WrittenBlock {
+    pub(super) place: StoreBlock,
+    pub(super) symbols: Symbols,
+}
+
 /// A thread's compression state, made on first use.
 #[derive(Default)]
 pub(crate) struct Compressor(Option<zstd::bulk::Compressor<'static>>);
 
-/// Compressed blocks waiting to be written, with documents and offsets counted from the first.
+/// Compressed blocks waiting to be written, with offsets counted from the first.
 #[derive(Default)]
 pub(crate) struct StoreWriter {
     plain: Output,
     open_documents: u32,
+    open_symbols: Symbols,
     pub(super) bytes: Output,
-    pub(super) blocks: Vec<StoreBlock>,
+    pub(super) blocks: Vec<WrittenBlock>,
 }
 
 impl StoreWriter {
@@ -94,6 +103,7 @@ impl StoreWriter {
     pub fn push(
         &mut self,
         fields: StoredFields<'_>,
+        symbols: &Symbols,
         compressor: &mut Compressor,
     ) -> io::Result<()> {
         let [title, url, text, rest] =
@@ -113,6 +123,7 @@ impl StoreWriter {
         }
         self.plain.prefixed(text);
         self.open_documents += 1;
+        self.open_symbols.unite(symbols);
         if self.plain.len() >= BLOCK_BYTES {
             self.close_block(compressor)
         } else {
@@ -136,12 +147,14 @@ impl StoreWriter {
             std::mem::take(&mut self.open_documents),
             self.plain.len() as u32,
         );
-        self.record(StoreBlock {
+        let block = StoreBlock {
             documents,
             bytes: bytes as u32,
             plain_bytes,
             ..StoreBlock::default()
-        });
+        };
+        let symbols = std::mem::take(&mut self.open_symbols);
+        self.record(block, symbols);
         self.plain.clear();
         Ok(())
     }
@@ -151,21 +164,19 @@ impl StoreWriter {
         &mut self,
         block: StoreBlock,
         bytes: &[u8],
+        symbols: Symbols,
         compressor: &mut Compressor,
     ) -> io::Result<()> {
         self.close_block(compressor)?;
         self.bytes.room(bytes.len()).copy_from_slice(bytes);
-        self.record(block);
+        self.record(block, symbols);
         Ok(())
     }
 
-    fn record(&mut self, block: StoreBlock) {
-        let first_doc = self.blocks.last().map_or(0, |last| last.docs().end);
-        self.blocks.push(StoreBlock {
-            first_doc,
-            offset: self.bytes.len() as u64,
-            ..block
-        });
+    fn record(&mut self, block: StoreBlock, symbols: Symbols) {
+        let offset = self.bytes.len() as u64;
+        let place = StoreBlock { offset, ..block };
+        self.blocks.push(WrittenBlock { place, symbols });
         self.bytes.advance(block.bytes as usize);
     }
 }
@@ -186,12 +197,52 @@ impl IndexSegment {
         Ok((block, bytes))
     }
 
+    fn store_index_of(&self, doc: u32) -> Decoded<u64> {
+        let blocks = self.section_len(Section::StoreIndex) / StoreBlock::BYTES;
+        partition_point(blocks, |index| {
+            Ok(self.store_block(index)?.docs().end <= doc)
+        })
+    }
+
+    /// Whether each block has its symbols, or none has.
+    pub(super) fn has_whole_symbol_table(&self) -> bool {
+        let blocks = self.section_len(Section::StoreIndex) / StoreBlock::BYTES;
+        [0, blocks * Symbols::BYTES as u64].contains(&self.section_len(Section::Symbols))
+    }
+
+    /// Of the block that holds a document.
+    pub fn symbols_around(&self, doc: u32) -> Decoded<Symbols> {
+        if self.section_len(Section::Symbols) == 0 {
+            return Ok(Symbols::ANY);
+        }
+        let index = self.store_index_of(doc)?;
+        let row = self.record(Section::Symbols, Symbols::BYTES as u64, index)?;
+        Ok(Symbols::decode(row))
+    }
+
+    /// The documents of the blocks that may hold these symbols, if the segment can tell.
+    pub fn holders_of(&self, symbols: &Symbols) -> Decoded<Option<DocMask>> {
+        let rows = self.section(Section::Symbols)?;
+        if rows.is_empty() {
+            return Ok(None);
+        }
+        let mut holders = DocMask::none(self);
+        let mut next = 0;
+        for (index, row) in (0..).zip(rows.chunks_exact(Symbols::BYTES)) {
+            if Symbols::decode(row).covers(symbols) {
+                let docs = self.store_block(index)?.docs();
+                let is_sound = next <= docs.start && docs.end <= self.documents();
+                ensure(is_sound, "the table of stored text is wrong")?;
+                next = docs.end;
+                docs.for_each(|doc| holders.insert(doc));
+            }
+        }
+        Ok(Some(holders))
+    }
+
     /// The block that holds a document, and its compressed bytes.
     pub fn store_block_of(&self, doc: u32) -> Decoded<(StoreBlock, &[u8])> {
-        let blocks = self.section_len(Section::StoreIndex) / StoreBlock::BYTES;
-        let block = self.store_block(partition_point(blocks, |index| {
-            Ok(self.store_block(index)?.docs().end <= doc)
-        })?)?;
+        let block = self.store_block(self.store_index_of(doc)?)?;
         let is_sound = block.docs().contains(&doc)
             && block.docs().end <= self.documents()
             && u64::from(block.plain_bytes) <= u64::from(block.bytes) * MAX_RATIO;
@@ -206,7 +257,7 @@ pub(crate) struct StoreReader<'a> {
     decompressor: Option<zstd::bulk::Decompressor<'static>>,
     plain: Vec<u8>,
     /// The documents from the one at `offset` to the end of the block.
-    ahead: std::ops::Range<u32>,
+    ahead: Range<u32>,
     offset: usize,
 }
 

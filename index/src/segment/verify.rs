@@ -134,6 +134,10 @@ impl IndexSegment {
                 && self.longest()? == self.count_longest()?,
             "its totals are wrong",
         )?;
+        ensure(
+            self.has_whole_symbol_table(),
+            "the table of symbols is wrong",
+        )?;
         let (mut before, mut last_live) = (None, None);
         for ordinal in 0..self.documents() {
             let (doc, id) = self.in_id_order(ordinal)?;

@@ -3,7 +3,7 @@
 use super::footer::Footer;
 use super::pages::PageWriter;
 use super::term_writer::DictionaryRun;
-use super::{DocumentTable, Part, Section, StoreBlock, StoreWriter, TermWriter};
+use super::{DocumentTable, Part, Section, StoreWriter, Symbols, TermWriter, WrittenBlock};
 use crate::codec::{Output, ranked_bits};
 use crate::directory::SegmentEntry;
 use crate::error::Result;
@@ -29,11 +29,13 @@ impl SegmentWriter {
     }
 
     /// Empties the store of its closed blocks, and returns them with their offsets in the file.
-    pub fn write_store(&self, store: &mut StoreWriter) -> Result<Vec<StoreBlock>> {
+    pub fn write_store(&self, store: &mut StoreWriter) -> Result<Vec<WrittenBlock>> {
         let offset = self.pages.append(store.bytes.bytes())?;
         store.bytes.clear();
         let mut blocks = std::mem::take(&mut store.blocks);
-        blocks.iter_mut().for_each(|block| block.offset += offset);
+        blocks
+            .iter_mut()
+            .for_each(|block| block.place.offset += offset);
         Ok(blocks)
     }
 
@@ -60,7 +62,7 @@ impl SegmentWriter {
         layout: TermLayout,
         table: &DocumentTable,
         id_order: &[u32],
-        store: &[StoreBlock],
+        store: &[WrittenBlock],
     ) -> Result<SegmentEntry> {
         let runs = self.runs.into_inner();
         let dictionaries = runs
@@ -87,6 +89,7 @@ impl SegmentWriter {
         }
         write(Section::Columns, &table.columns.encode(table.len())?)?;
         write(Section::StoreIndex, store_index(store).bytes())?;
+        write(Section::Symbols, symbol_table(store).bytes())?;
         table.encode(id_order, write)?;
         self.pages
             .append(footer.encode(table.longest(), layout).bytes())?;
@@ -98,14 +101,25 @@ impl SegmentWriter {
     }
 }
 
-fn store_index(blocks: &[StoreBlock]) -> Output {
+fn store_index(blocks: &[WrittenBlock]) -> Output {
     let (mut index, mut first_doc) = (Output::default(), 0);
-    for mut block in blocks.iter().copied() {
+    for mut block in blocks.iter().map(|block| block.place) {
         block.first_doc = first_doc;
         block.encode(&mut index);
         first_doc += block.documents;
     }
     index
+}
+
+/// Empty if it would rule nothing out.
+fn symbol_table(blocks: &[WrittenBlock]) -> Output {
+    let mut table = Output::default();
+    if blocks.iter().any(|block| block.symbols != Symbols::ANY) {
+        for block in blocks {
+            table.put(block.symbols.encode().as_flattened());
+        }
+    }
+    table
 }
 
 #[derive(Default)]

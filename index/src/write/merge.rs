@@ -4,8 +4,8 @@ use crate::Move;
 use crate::error::{Blame, Result, ensure};
 use crate::postings::Postings;
 use crate::segment::{
-    Compressor, DocumentTable, IndexSegment, Part, Row, SegmentWriter, StoreBlock, StoreReader,
-    StoreWriter, TermWriter, merged_terms,
+    Compressor, DocumentTable, IndexSegment, Part, Row, SegmentWriter, StoreReader, StoreWriter,
+    TermWriter, WrittenBlock, merged_terms,
 };
 use crate::term::TermLayout;
 use std::ops::ControlFlow;
@@ -109,7 +109,7 @@ fn merge_store(
     dir: &Path,
     sources: &[&IndexSegment],
     file: &SegmentWriter,
-) -> Result<Vec<StoreBlock>> {
+) -> Result<Vec<WrittenBlock>> {
     let (mut store, mut compressor, mut blocks) =
         (StoreWriter::default(), Compressor::default(), Vec::new());
     for source in sources {
@@ -117,12 +117,19 @@ fn merge_store(
         while next < source.documents() {
             let (block, bytes) = source.store_block_from(next).blame(&source.path)?;
             let live = block.docs().filter(|&doc| !source.deleted.contains(doc));
+            let symbols = source.symbols_around(next).blame(&source.path)?;
             if block.is_full() && live.clone().count() == block.docs().len() {
-                store.copy(block, bytes, &mut compressor).blame(dir)?;
+                store
+                    .copy(block, bytes, symbols, &mut compressor)
+                    .blame(dir)?;
             } else {
                 for doc in live {
                     store
-                        .push(reader.get(doc).blame(&source.path)?, &mut compressor)
+                        .push(
+                            reader.get(doc).blame(&source.path)?,
+                            &symbols,
+                            &mut compressor,
+                        )
                         .blame(dir)?;
                 }
             }

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use fastrand::Rng;
-use zici_index::{Hit, IndexError, Mode, SearchOptions, WriteOptions};
+use zici_index::{Hit, Index, IndexError, IndexWriter, Mode, SearchOptions, WriteOptions};
 
 /// The folds, spelled out for the characters that the seeded text has.
 pub fn fold(text: &str) -> String {
@@ -82,6 +82,54 @@ fn exact_search_equals_a_linear_scan_with_any_analyzer() {
                 "{analyzer}: {query:?}"
             );
         }
+    }
+}
+
+#[test]
+fn rare_punctuation_is_found_in_every_block_before_and_after_a_merge() {
+    let random = &mut Rng::with_seed(8);
+    let marks: Vec<char> = "!?;§※《》、。—😀".chars().collect();
+    let draw = |random: &mut Rng, len| -> String {
+        (0..len)
+            .map(|_| marks[random.usize(..marks.len())])
+            .collect()
+    };
+    let mut docs: Vec<Doc> = (0..400)
+        .map(|id| {
+            let rare = if id % 8 == 0 {
+                draw(random, 3)
+            } else {
+                String::new()
+            };
+            let plain = "中国人的大学，".repeat(random.usize(..200));
+            let (title, text) = match id % 16 {
+                0 => (rare, plain),
+                _ => (String::new(), format!("{plain}{rare}的")),
+            };
+            Doc {
+                title,
+                ..Doc::new(&format!("{id:03}"), &text)
+            }
+        })
+        .collect();
+    let (_, dir) = build("hybrid", &docs, &layout(1, 2, 1 << 30));
+    for _ in 0..2 {
+        let index = Index::open(&dir).unwrap();
+        let folded: Vec<_> = (docs.iter())
+            .map(|doc| (doc, fold(&doc.title), fold(&doc.text)))
+            .collect();
+        let mut found = 0;
+        for round in 0..150 {
+            let query = draw(random, 1 + round % 3) + if round % 5 == 0 { "的" } else { "" };
+            let expected = scan(&folded, &query);
+            assert_eq!(ids(&index, &query, Mode::Exact), expected, "{query:?}");
+            found += expected.len();
+        }
+        assert!(found > 200, "{found}");
+        let mut writer = IndexWriter::open(&dir, &WriteOptions::default()).unwrap();
+        docs.retain(|doc| random.u8(..10) > 0 || !writer.delete(&doc.id).unwrap());
+        writer.merge_all();
+        writer.commit().unwrap();
     }
 }
 

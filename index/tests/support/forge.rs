@@ -84,6 +84,7 @@ pub fn read_everything(dir: &Path) -> Vec<Result<String, IndexError>> {
         (Mode::Exact, "的中的"),
         (Mode::Exact, "x48"),
         (Mode::Exact, "首页"),
+        (Mode::Exact, "++"),
         (Mode::Phrase, "T的"),
     ] {
         let mut options = SearchOptions::default();
