@@ -19,12 +19,20 @@ const TASK_RUNS: usize = 1 << 14;
 /// The tokens of one chunk that share a key.
 #[derive(Clone, Copy)]
 struct Run {
-    /// The first character, or a word's first eight bytes.
+    /// The first character, or a word's [`order_of`].
     order: u64,
     key: u32,
     chunk: u32,
     start: u32,
     end: u32,
+}
+
+/// Words this long may differ and yet have one order.
+const LONG_WORD: u8 = 8;
+
+/// Sorts as the words do: their first seven bytes, and then their length.
+fn order_of(word: &[u8]) -> u64 {
+    prefix(word) & !0xff | word.len().min(LONG_WORD.into()) as u64
 }
 
 /// What a chunk holds, and what inverting and writing it will add.
@@ -107,7 +115,7 @@ impl Inversion<'_> {
             {
                 let order = key
                     .checked_sub(FIRST_WORD)
-                    .map_or(key.into(), |word| prefix(chunk.words.get(word)));
+                    .map_or(key.into(), |word| order_of(chunk.words.get(word)));
                 runs.push(Run {
                     order,
                     key,
@@ -136,7 +144,7 @@ impl Inversion<'_> {
         );
     }
 
-    /// Writes the words that share their first eight bytes.
+    /// Writes the words that share an order.
     #[inline(always)]
     fn write_words(&self, runs: &mut [Run], scratch: &mut Scratch, terms: &mut TermWriter) {
         let word = |run: &Run| {
@@ -144,19 +152,31 @@ impl Inversion<'_> {
                 .words
                 .get(run.key - FIRST_WORD)
         };
-        if runs.iter().any(|run| word(run) != word(&runs[0])) {
-            runs.sort_by_key(word);
-        }
-        for same_word in runs.chunk_by(|a, b| word(a) == word(b)) {
+        let mut write = |same_word: &[Run]| {
             scratch.occurrences.clear();
-            same_word
-                .iter()
-                .for_each(|run| self.gather(run, &mut scratch.occurrences));
+            for run in same_word {
+                self.gather(run, &mut scratch.occurrences);
+            }
             scratch
                 .postings
                 .collect(&scratch.occurrences, Positions::Kept);
             terms.push(Term::Word(word(&same_word[0])), &scratch.postings);
+        };
+        if (runs[0].order as u8) < LONG_WORD || runs.iter().all(|run| word(run) == word(&runs[0])) {
+            return write(runs);
         }
+        runs.sort_by_key(word);
+        runs.chunk_by(|a, b| word(a) == word(b)).for_each(write);
+    }
+
+    /// Each run is in another chunk, where the processor cannot guess it.
+    #[inline(always)]
+    fn prefetch_word(&self, run: &Run) {
+        prefetch(bytemuck::cast_slice(self.tokens(run)), 1);
+        let word = self.chunks[run.chunk as usize]
+            .words
+            .get(run.key - FIRST_WORD);
+        prefetch(word, 1);
     }
 
     /// Writes the grams that start with one character.
@@ -246,6 +266,7 @@ fn tasks(mut runs: &[Run]) -> impl Iterator<Item = &[Run]> {
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn invert(inversion: &Inversion, runs: &[Run], scratch: &mut Scratch, terms: &mut TermWriter) {
     let mut group = Vec::new();
+    let mut ahead = runs.iter().take_while(|run| run.key >= FIRST_WORD).skip(32);
     for same_order in runs.chunk_by(|a, b| a.order == b.order) {
         group.clear();
         group.extend_from_slice(same_order);
@@ -253,6 +274,9 @@ fn invert(inversion: &Inversion, runs: &[Run], scratch: &mut Scratch, terms: &mu
         if group[0].key < FIRST_WORD {
             inversion.write_grams(&group, scratch, terms);
         } else {
+            for run in ahead.by_ref().take(group.len()) {
+                inversion.prefetch_word(run);
+            }
             inversion.write_words(&mut group, scratch, terms);
         }
     }

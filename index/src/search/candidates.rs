@@ -1,11 +1,14 @@
 //! The documents still in the running, with their scores so far.
 
 use super::scoring::Formula;
-use crate::codec::lanes::{MASK_LANES, lanes_where, list_set_bits};
+use crate::codec::lanes::{LANES, MASK_LANES, lanes_where, list_set_bits};
 use crate::error::Decoded;
 use crate::postings::{Columns, List};
 use crate::segment::Lengths;
 use std::ops::Range;
+
+/// Documents scored together: their sums stay in the second-level cache.
+pub(super) const WINDOW: u32 = 1 << 16;
 
 /// Documents rise. Like `rows`, the other columns only grow, and have room past the end.
 #[derive(Default)]
@@ -49,10 +52,8 @@ impl Candidates {
 
     #[inline(always)]
     fn load_lengths(&mut self, lengths: &Lengths<'_>) {
-        let (lengths, [texts, titles]) = (*lengths, &mut self.lengths);
-        for ((text, title), &doc) in texts.iter_mut().zip(titles).zip(self.rows.docs()) {
-            [*text, *title] = lengths.of(doc);
-        }
+        let [texts, titles] = &mut self.lengths;
+        lengths.gather(self.rows.docs(), texts, titles);
     }
 
     /// Takes these documents, with no score yet.
@@ -101,7 +102,8 @@ impl Candidates {
         self.load_lengths(lengths);
     }
 
-    /// Takes the `count` highest of `sums` that are above zero, and bars them from being taken again.
+    /// Takes `count` of the highest of `sums` that are above zero, and bars them from being taken
+    /// again. Each is the best of its lane, so one pass with no branch finds them.
     #[inline(always)]
     pub fn take_leaders(
         &mut self,
@@ -110,30 +112,25 @@ impl Candidates {
         doc_at: impl Fn(u32) -> u32,
         lengths: &Lengths<'_>,
     ) {
-        let mut leaders: Vec<u64> = Vec::with_capacity(2 * count + MASK_LANES);
-        let keep_best = |leaders: &mut Vec<u64>| {
-            let worst = *leaders.select_nth_unstable_by(count - 1, |a, b| b.cmp(a)).1;
-            leaders.truncate(count);
-            f32::from_bits((worst >> 32) as u32).next_up()
-        };
-        let mut cutoff = f32::MIN_POSITIVE;
-        for (at, lanes) in sums.as_chunks::<MASK_LANES>().0.iter().enumerate() {
-            let mut mask = lanes_where(lanes, |sum| sum >= cutoff);
-            if mask == 0 {
-                continue;
+        // Sums that are not negative are in the order of their bits, and the lowest can name a row.
+        const ROW: i32 = (WINDOW as usize / MASK_LANES - 1) as i32;
+        let (rows, stripes) = (sums.as_chunks::<MASK_LANES>().0, count.div_ceil(LANES));
+        let mut leaders: Vec<u64> = Vec::with_capacity(stripes * MASK_LANES);
+        for stripe in 0..stripes {
+            let mut best = [0; MASK_LANES];
+            for row in (stripe..rows.len()).step_by(stripes) {
+                for (best, sum) in best.iter_mut().zip(&rows[row]) {
+                    *best = (*best).max(sum.to_bits() as i32 & !ROW | row as i32);
+                }
             }
-            while mask != 0 {
-                let lane = mask.trailing_zeros() as usize;
-                let index = at * MASK_LANES + lane;
-                leaders.push(u64::from(lanes[lane].to_bits()) << 32 | index as u64);
-                mask &= mask - 1;
-            }
-            if leaders.len() >= 2 * count {
-                cutoff = keep_best(&mut leaders);
-            }
+            let above_zero = (0..).zip(best).filter(|&(_, best)| best > ROW);
+            leaders.extend(above_zero.map(|(lane, best)| {
+                (best as u64) << 32 | ((best & ROW) as u64 * MASK_LANES as u64 + lane)
+            }));
         }
         if leaders.len() > count {
-            keep_best(&mut leaders);
+            leaders.select_nth_unstable_by(count, |a, b| b.cmp(a));
+            leaders.truncate(count);
         }
         leaders.sort_unstable_by_key(|&leader| leader as u32);
         self.reserve(leaders.len());
@@ -183,15 +180,19 @@ fn add(to: &mut Candidates, list: &List, weight: f32, formula: &Formula) -> Deco
 /// Lists the indices of the values that pass, and returns how many there are.
 #[inline(always)]
 fn indices_where(values: &[f32], passes: impl Fn(f32) -> bool, indices: &mut [u32]) -> usize {
-    let mut len = 0;
-    for (at, lanes) in values.as_chunks::<MASK_LANES>().0.iter().enumerate() {
-        let mask = lanes_where(lanes, &passes);
-        if mask != 0 {
-            len += list_set_bits(
-                mask.to_le_bytes(),
-                (at * MASK_LANES) as u32,
-                &mut indices[len..],
-            );
+    const ROWS: usize = 128;
+    let (rows, mut len) = (values.as_chunks::<MASK_LANES>().0, 0);
+    let mut masks = [(0, 0); ROWS];
+    for (first, rows) in (0..).step_by(ROWS * MASK_LANES).zip(rows.chunks(ROWS)) {
+        // Whether a row has any is a coin toss, so those that have are listed with no branch.
+        let mut found = 0;
+        for (at, lanes) in (0..).zip(rows) {
+            let mask = lanes_where(lanes, &passes);
+            masks[found % ROWS] = (mask, first + at * MASK_LANES as u32);
+            found += usize::from(mask != 0);
+        }
+        for &(mask, first) in &masks[..found] {
+            len += list_set_bits(mask.to_le_bytes(), first, &mut indices[len..]);
         }
     }
     len

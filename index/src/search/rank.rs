@@ -1,10 +1,10 @@
 //! Finds a segment's best documents without scoring them all (MaxScore, a term at a time).
 //!
-//! A term adds at most its weight. The weighty terms, which are the rare ones, are added up in
-//! full; once the remaining weights together cannot reach the floor, no new document can win, and
+//! A term adds at most its weight. The rare terms, which weigh most for their length, are added
+//! up in full; once the remaining weights together cannot reach the floor, no new document can win, and
 //! the common terms are only looked up for those still in the running.
 
-use super::candidates::Candidates;
+use super::candidates::{Candidates, WINDOW};
 use super::filter::Filter;
 use super::scoring::Formula;
 use super::segment_scorer::SegmentScorer;
@@ -19,8 +19,6 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
-/// Documents scored together: their sums stay in the second-level cache.
-const WINDOW: u32 = 1 << 16;
 /// A list with fewer documents in a window is cheaper to add up than to avoid.
 const SHORT_LIST: u64 = 4000;
 
@@ -31,7 +29,7 @@ pub(super) struct WeightedList<'a> {
     pub rest: f32,
 }
 
-/// Takes lists weightiest first.
+/// Takes lists in the order in which they are added up.
 pub(super) fn with_bounds<'a>(
     lists: impl Iterator<Item = (&'a List<'a>, f32)>,
     formula: &Formula,

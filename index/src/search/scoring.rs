@@ -35,7 +35,8 @@ pub(super) struct ScoredTerm<'a> {
 
 pub(super) struct Scorer<'a> {
     pub formula: Formula,
-    /// Weightiest first. Every score is summed in this order, so no layout of the index changes it.
+    /// Most weight for each posting first, as ranking adds up lists until the others weigh too
+    /// little. Every score is summed in this order, so no layout of the index changes it.
     pub terms: Vec<ScoredTerm<'a>>,
     /// Of all the terms.
     pub whole_weight: f32,
@@ -130,7 +131,8 @@ impl<'a> Scorer<'a> {
             (scored.documents, scored.slot) = (own.map(|list| u64::from(list.len)).sum(), slot);
             scored.weight = weighing.weight(scored, scored.documents);
         }
-        terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let worth = |term: &ScoredTerm<'_>| term.weight / (term.documents + 1) as f32;
+        terms.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
         Ok(Self {
             formula,
             whole_weight: terms.iter().map(|term| term.weight).sum(),

@@ -172,8 +172,8 @@ impl Footer {
         )?;
         // Tying the count to the file's size keeps a wrong one from causing a huge allocation.
         let documents = self.totals.documents;
-        let is_counted =
-            documents <= MAX_DOCUMENTS && self.sections[Section::Lengths][1] == 8 * documents;
+        let is_counted = documents <= MAX_DOCUMENTS
+            && [4 * documents, 8 * documents].contains(&self.sections[Section::Lengths][1]);
         ensure(is_counted, "the number of documents is wrong")?;
         Ok(self)
     }

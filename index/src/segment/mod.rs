@@ -5,6 +5,7 @@
 mod dictionary;
 mod footer;
 mod format_1;
+mod lengths;
 mod pages;
 mod section;
 mod store;
@@ -16,10 +17,11 @@ mod writer;
 
 pub(crate) use dictionary::merged_terms;
 pub(crate) use footer::Totals;
+pub(crate) use lengths::Lengths;
 pub(crate) use section::{Part, Section};
 pub(crate) use store::{Compressor, StoreReader, StoreWriter, StoredFields, WrittenBlock};
 pub(crate) use symbols::Symbols;
-pub(crate) use table::{DocumentTable, Lengths, Row, as_text};
+pub(crate) use table::{DocumentTable, Row, as_text};
 pub(crate) use term_writer::TermWriter;
 pub(crate) use writer::SegmentWriter;
 

@@ -9,10 +9,13 @@ use crate::mask::DocMask;
 use std::io;
 use std::ops::Range;
 use zici_base::Document;
+use zstd::zstd_safe::CParameter;
 
 /// A block closes at this size. Larger ones compress a little better and make each snippet slower.
-const BLOCK_BYTES: usize = 32 << 10;
+const BLOCK_BYTES: usize = 48 << 10;
 const LEVEL: i32 = 1;
+/// The default of level 1 forgets too much of a block; a larger table is slower.
+const HASH_LOG: u32 = 14;
 /// The most that Zstandard can expand: a run of 128 KiB takes four bytes.
 const MAX_RATIO: u64 = 32 << 10;
 /// No text holds this byte. A rest follows it in the URL's string, so that it takes no space where
@@ -137,7 +140,11 @@ impl StoreWriter {
         }
         let compressor = match &mut compressor.0 {
             Some(compressor) => compressor,
-            none => none.insert(zstd::bulk::Compressor::new(LEVEL)?),
+            none => {
+                let mut compressor = zstd::bulk::Compressor::new(LEVEL)?;
+                compressor.set_parameter(CParameter::HashLog(HASH_LOG))?;
+                none.insert(compressor)
+            }
         };
         let room = self
             .bytes

@@ -1,6 +1,6 @@
 //! What is known of each document without decompressing it: id, lengths, content hash and source.
 
-use super::{IndexSegment, Section, Totals, partition_point};
+use super::{IndexSegment, Section, Totals, lengths, partition_point};
 use crate::bitset::DocSet;
 use crate::codec::{u32_at, u64_at};
 use crate::columns::ColumnsBuilder;
@@ -116,7 +116,7 @@ impl DocumentTable {
     }
 
     pub(super) fn longest(&self) -> [u32; 2] {
-        longest(self.lengths.iter().copied())
+        lengths::longest(self.lengths.iter().copied())
     }
 
     pub(super) fn encode<E>(
@@ -125,7 +125,7 @@ impl DocumentTable {
         mut write: impl FnMut(Section, &[u8]) -> Result<(), E>,
     ) -> Result<(), E> {
         for (section, values) in [
-            (Section::Lengths, self.lengths.as_flattened()),
+            (Section::Lengths, &lengths::encode(&self.lengths)[..]),
             (Section::IdEnds, &self.ids.ends),
             (Section::IdOrder, id_order),
             (Section::SourceNumbers, &self.source_numbers),
@@ -154,56 +154,6 @@ impl DocumentTable {
         write(Section::SourceNames, &self.source_names.bytes)?;
         write(Section::Sources, &self.sources.bytes)
     }
-}
-
-fn longest(lengths: impl Iterator<Item = [u32; 2]>) -> [u32; 2] {
-    lengths.fold([0; 2], |most, own| {
-        [0, 1].map(|field| most[field].max(own[field]))
-    })
-}
-
-/// Token counts of a range of documents; any other document reads as empty.
-#[derive(Clone, Copy)]
-pub(crate) struct Lengths<'a> {
-    first: u32,
-    rows: &'a [[u8; 8]],
-}
-
-impl Lengths<'_> {
-    /// Of the text, then of the title.
-    #[inline(always)]
-    pub fn of(&self, doc: u32) -> [u32; 2] {
-        match self.rows.get(doc.wrapping_sub(self.first) as usize) {
-            Some(row) => [u32_at(row, 0), u32_at(row, 4)],
-            None => outside(),
-        }
-    }
-
-    /// The documents whose title has so many tokens.
-    pub fn with_title_length(&self, length: u32) -> Vec<u32> {
-        const ROWS: usize = 32;
-        let is_wanted = |row: &[u8; 8]| (u64::from_le_bytes(*row) >> 32) as u32 == length;
-        let mut docs = Vec::new();
-        for (first, rows) in (self.first..).step_by(ROWS).zip(self.rows.chunks(ROWS)) {
-            // With no early way out, this vectorises.
-            if rows.iter().fold(false, |any, row| any | is_wanted(row)) {
-                docs.extend(
-                    (first..)
-                        .zip(rows)
-                        .filter(|(_, row)| is_wanted(row))
-                        .map(|(doc, _)| doc),
-                );
-            }
-        }
-        docs
-    }
-}
-
-/// Apart, so that the usual case is a predicted branch and one load.
-#[cold]
-#[inline(never)]
-fn outside() -> [u32; 2] {
-    [0; 2]
 }
 
 impl IndexSegment {
@@ -263,35 +213,8 @@ impl IndexSegment {
             && self.record(Section::RestDocuments, 1, at)?[0] >> (doc % 8) & 1 == 1)
     }
 
-    /// The most tokens that a text has, and a title.
-    pub fn longest(&self) -> Decoded<[u32; 2]> {
-        if let Some(&known) = self.footer.longest.get() {
-            return Ok(known);
-        }
-        let counted = self.count_longest()?;
-        Ok(*self.footer.longest.get_or_init(|| counted))
-    }
-
-    pub(super) fn count_longest(&self) -> Decoded<[u32; 2]> {
-        let lengths = self.lengths(0..self.documents())?;
-        Ok(longest((0..self.documents()).map(|doc| lengths.of(doc))))
-    }
-
     pub fn content_hash(&self, doc: u32) -> Decoded<u64> {
         Ok(u64_at(self.record(Section::Hashes, 8, doc.into())?, 0))
-    }
-
-    #[inline]
-    pub fn lengths(&self, docs: Range<u32>) -> Decoded<Lengths<'_>> {
-        let rows = self.slice(
-            Section::Lengths,
-            8 * u64::from(docs.start),
-            8 * u64::from(docs.end),
-        )?;
-        Ok(Lengths {
-            first: docs.start,
-            rows: rows.as_chunks().0,
-        })
     }
 
     pub fn row(&self, doc: u32) -> Decoded<Row<'_>> {
