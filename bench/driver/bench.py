@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 from .corpus import Corpus
@@ -30,6 +31,7 @@ class Bench:
     queries: Queries
     rounds: Mapping[Engine, int]
     seed: int
+    earlier: Path | None = None
     _indexes: dict[tuple[Setup, Corpus], Built] = field(default_factory=dict)
 
     @cached_property

@@ -37,6 +37,8 @@ def _run(options: argparse.Namespace, work: Path) -> int:
     bench = _bench(options, Engines(options.zici.resolve(), work, len(cores)))
     about = _about(bench, cores, options.queries)
     chosen = options.only or (DEFAULT if bench.scale == 1 else DEFAULT_SCALED)
+    if bench.earlier:
+        chosen = [*chosen, "earlier"]
     rows: list[Row] = []
     for name in filter(chosen.__contains__, GROUPS):
         started = time.monotonic()
@@ -58,7 +60,9 @@ def _bench(options: argparse.Namespace, engines: Engines) -> Bench:
         "tantivy": options.tantivy_rounds or count,
         "Lucene": options.lucene_rounds or count,
     }
-    return Bench(engines, base, options.scale, asked.every(options.scale), rounds, options.seed)
+    earlier = options.earlier and options.earlier.resolve()
+    scale = options.scale
+    return Bench(engines, base, scale, asked.every(scale), rounds, options.seed, earlier)
 
 
 def _about(bench: Bench, cores: list[int], query_file: Path | None) -> dict[str, str]:
@@ -102,6 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--cores", type=_cores, metavar="N,...", help="default: the first two")
     add("--seed", type=int, default=1, help="for sampled queries and substrings (default 1)")
     add("--zici", type=Path, default=RELEASE_BINARY, help="default: target/release/zici")
+    add("--earlier", type=Path, metavar="FILE", help="also measure beside this other zici")
     add("--work", type=Path, metavar="DIR", help="where temporary indexes go; use a real disk")
     add("--out", type=Path, metavar="DIR", help="write results.md, results.json and chart.svg")
     return parser

@@ -4,7 +4,20 @@ from collections.abc import Callable
 
 from ..bench import Bench
 from ..rows import Row
-from . import build, dictionary, exact, fields, memory, query, size, startup, tokenize, worst
+from . import (
+    build,
+    dictionary,
+    earlier,
+    exact,
+    fields,
+    memory,
+    query,
+    scans,
+    size,
+    startup,
+    tokenize,
+    worst,
+)
 
 # In running order. `exact` holds the corpus in memory, which would inflate `memory`'s figures.
 GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
@@ -16,7 +29,9 @@ GROUPS: dict[str, Callable[[Bench], list[Row]]] = {
     "size": size.rows,
     "startup": startup.rows,
     "dictionary": dictionary.rows,
+    "scans": scans.rows,
     "worst": worst.rows,
+    "earlier": earlier.rows,
     "memory": memory.rows,
     "exact": exact.rows,
 }
@@ -29,6 +44,7 @@ DEFAULT = [
     "size",
     "startup",
     "dictionary",
+    "scans",
     "worst",
 ]
 DEFAULT_SCALED = ["build", "query", "startup", "memory"]

@@ -32,9 +32,9 @@ def rows(bench: Bench) -> list[Row]:
     must, goal = (1.7, 1.9) if cores == 2 else (None, None)
     return [
         against_peer("Build `cjk --no-store`", ours=cjk, theirs=bigram, must=5, goal=10),
-        against_peer("Build `hybrid --no-store`", ours=hybrid, theirs=both, must=5, goal=10),
-        against_peer("Build with defaults", ours=default, theirs=stored, must=4, goal=8),
-        against_peer("Build `jieba --no-store`", ours=jieba, theirs=words, must=1.5, goal=3),
+        against_peer("Build `hybrid --no-store`", ours=hybrid, theirs=both, must=10, goal=15),
+        against_peer("Build with defaults", ours=default, theirs=stored, must=7, goal=10),
+        against_peer("Build `jieba --no-store`", ours=jieba, theirs=words, must=2.5, goal=4),
         Row(f"{cores} threads against 1", "s", hybrid, single, must=must, goal=goal),
     ]
 

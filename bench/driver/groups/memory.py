@@ -6,7 +6,7 @@ from ..bench import ZICI_DEFAULT, Bench
 from ..engines import Built
 from ..rows import Measure, Row, Series
 
-BUDGETED = replace(ZICI_DEFAULT, memory="256M")
+BUDGETED = replace(ZICI_DEFAULT, memory="256M", fields=True)
 # The budget, and the 150 MB that zici may use beyond it.
 CEILING_MB = 256 * 2**20 / 1e6 + 150
 # Time may grow a fifth faster than the corpus.
@@ -15,10 +15,11 @@ GROWTH = 1.2
 
 def rows(bench: Bench) -> list[Row]:
     small, builds, merges = [], [], []
+    base = bench.base.with_fields(bench.seed, bench.engines.work / "base_fields.jsonl")
     for _ in range(bench.rounds["zici"]):
         if bench.scale > 1:
-            small.append(bench.build(BUDGETED, bench.base))
-        builds.append(bench.build(BUDGETED))
+            small.append(bench.build(BUDGETED, base))
+        builds.append(bench.build(BUDGETED, bench.corpus_with_fields))
         merges.append(bench.engines.merge(builds[-1]))
 
     index, merge = (f"`{verb} --memory {BUDGETED.memory}`" for verb in ("index", "merge"))

@@ -33,7 +33,7 @@ def rows(bench: Bench) -> list[Row]:
     ranked = _time(bench, "or", order)
     phrases = _time(bench, "phrase", [TANTIVY_CJK, ZICI_DEFAULT, TANTIVY_HYBRID])
     compared = [
-        (RANKED, ranked[ZICI_DEFAULT], fastest("µs", *(ranked[peer] for peer in peers)), 3, 10),
+        (RANKED, ranked[ZICI_DEFAULT], fastest("µs", *(ranked[peer] for peer in peers)), 5, 10),
         ("Ranked top 10, `cjk`", ranked[ZICI_CJK], ranked[TANTIVY_CJK], 2, 5),
         (
             EXACT,

@@ -13,4 +13,4 @@ def rows(bench: Bench) -> list[Row]:
         for setup, found in runs.items()
     )
     work = "Tokenize `cjk`, 1 thread"
-    return [Row(work, "MB/s", ours, theirs, Measure.THROUGHPUT, must=10, goal=25, charted=True)]
+    return [Row(work, "MB/s", ours, theirs, Measure.THROUGHPUT, must=12, goal=25, charted=True)]

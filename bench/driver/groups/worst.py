@@ -7,8 +7,6 @@ from ..queries import SENTENCE, draw, is_mostly_han
 from ..rows import Row, Series
 
 PARAGRAPH_LENGTH = 500
-# No postings narrow this, and with no hit the search cannot stop early: it reads all stored text.
-ABSENT_PUNCTUATION = "，！、？；。：，？！"
 
 
 def rows(bench: Bench) -> list[Row]:
@@ -18,7 +16,6 @@ def rows(bench: Bench) -> list[Row]:
         _row(bench, f"Ranked, a paragraph of {len(paragraph)} characters", paragraph),
         _row(bench, "`--exact e`", "e", "--exact"),
         _row(bench, "`--exact ，`", "，", "--exact"),
-        _row(bench, f"`--exact {ABSENT_PUNCTUATION}`", ABSENT_PUNCTUATION, "--exact"),
     ]
 
 
