@@ -10,17 +10,18 @@ use super::State;
 use crate::rank::indexer;
 use crate::{CrawlError, Home};
 
-/// A topic with three kept pages, killed in its second round. Nothing here crawls it.
-fn version_1() -> TempDir {
+/// Each holds a topic that was killed in its second round. Nothing here crawls it.
+fn home_of_version(version: u32) -> TempDir {
     let dir = TempDir::new().unwrap();
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/topics-v1.db");
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+    let fixture = fixtures.join(format!("topics-v{version}.db"));
     fs::copy(fixture, dir.path().join("topics.db")).unwrap();
     dir
 }
 
 #[test]
 fn version_1_is_read_whole() {
-    let dir = version_1();
+    let dir = home_of_version(1);
     let home = Home::open(&dir).unwrap();
     let status = home.topic("新能源").unwrap();
     assert_eq!(
@@ -72,7 +73,7 @@ fn version_1_is_read_whole() {
 
 #[test]
 fn version_1_is_migrated_once_and_its_pages_can_be_set_aside() {
-    let dir = version_1();
+    let dir = home_of_version(1);
     let opened = || Home::open(&dir).unwrap().find("新能源").unwrap();
     let (store, topic) = opened();
     assert!(topic.index_is_stale());
@@ -90,8 +91,26 @@ fn version_1_is_migrated_once_and_its_pages_can_be_set_aside() {
 }
 
 #[test]
+fn version_2_is_read_whole_with_its_pages_aside() {
+    let dir = home_of_version(2);
+    let home = Home::open(&dir).unwrap();
+    let status = home.topic("新能源").unwrap();
+    assert_eq!(status.settings.keywords, ["电池=3".parse().unwrap()]);
+
+    let (store, topic) = home.find("新能源").unwrap();
+    let aside = store.urls_aside(topic.id).unwrap();
+    let article = store.article_aside(topic.id, &aside[0]).unwrap().unwrap();
+    assert_eq!((aside.len(), &*article.title), (1, "高速公路充电桩"));
+
+    indexer::rebuild(&store, &topic, &status.index).unwrap();
+    let searcher = home.searcher("新能源").unwrap();
+    let found = searcher.search("电池", &Default::default(), &Default::default());
+    assert_eq!(found.unwrap().total, Some(2));
+}
+
+#[test]
 fn later_or_foreign_database_is_refused_and_left_alone() {
-    let dir = version_1();
+    let dir = home_of_version(1);
     let path = dir.path().join("topics.db");
     let assert_refused = || {
         let before = fs::read(&path).unwrap();

@@ -29,7 +29,7 @@ fn fixtures() -> Vec<PathBuf> {
             .filter(|path| path.is_dir())
     };
     let fixtures: Vec<_> = entries(root()).flat_map(entries).collect();
-    assert!(fixtures.len() >= 7, "a fixture is missing");
+    assert!(fixtures.len() >= 15, "a fixture is missing");
     fixtures
 }
 
@@ -54,6 +54,27 @@ fn answers(index: &Index) -> String {
             )
         });
         format!("{mode:?} {query}:{}\n", hits.collect::<String>())
+    });
+    match index.stats().format {
+        1 => lines.concat(),
+        _ => lines.concat() + &answers_since_format_2(index),
+    }
+}
+
+/// What rests, columns, symbols and stored defaults give.
+fn answers_since_format_2(index: &Index) -> String {
+    let queries = [("首页", "tags=甲"), ("”。", "price!=0"), ("", "date=2024")];
+    let lines = queries.map(|(query, filter)| {
+        let mut options = index.search_options();
+        (options.mode, options.facets) = (Mode::Exact, vec!["source".into()]);
+        options.filters.push(filter.parse().unwrap());
+        let results = index.search(query, &options).unwrap();
+        let hits = results.hits.iter().map(|hit| index.document(&hit.id));
+        let documents = hits
+            .map(|document| serde_json::to_string(&document.unwrap().unwrap().export()).unwrap());
+        let (documents, k1) = (String::from_iter(documents), options.weights.k1);
+        let facets = serde_json::to_string(&results.facets).unwrap();
+        format!("{query} {filter} k1={k1}:{documents} {facets}\n")
     });
     lines.concat()
 }
@@ -86,6 +107,8 @@ fn write_fixture(name: &str, dir: &Path) {
     }
     writer.commit().unwrap();
     let mut writer = IndexWriter::open(dir, &WriteOptions::default()).unwrap();
+    writer.configure().set("k1", Some("1.2")).unwrap();
+    writer.add(&with_every_part("8").title("“电池”。")).unwrap();
     writer
         .add(
             &Doc {
