@@ -3,22 +3,20 @@
 use super::Section;
 use super::table::as_text;
 use super::{IndexSegment, Symbols, partition_point};
+use crate::codec::short_text::{restore, shorten};
 use crate::codec::{Input, Output, u32_at, u64_at};
 use crate::error::{Damage, Decoded, ensure};
 use crate::mask::DocMask;
 use std::io;
 use std::ops::Range;
 use zici_base::Document;
-use zstd::zstd_safe::CParameter;
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 /// A block closes at this size. Larger ones compress a little better and make each snippet slower.
-const BLOCK_BYTES: usize = 48 << 10;
-const LEVEL: i32 = 1;
-/// The default of level 1 forgets too much of a block; a larger table is slower.
-const HASH_LOG: u32 = 14;
+const BLOCK_BYTES: usize = 24 << 10;
 /// The most that Zstandard can expand: a run of 128 KiB takes four bytes.
 const MAX_RATIO: u64 = 32 << 10;
-/// No text holds this byte. A rest follows it in the URL's string, so that it takes no space where
+/// No URL holds this byte. A rest follows it in the URL's string, so that it takes no space where
 /// there is none.
 const BEFORE_REST: u8 = 0xff;
 
@@ -81,10 +79,21 @@ pub(crate) struct WrittenBlock {
 #[derive(Default)]
 pub(crate) struct Compressor(Option<zstd::bulk::Compressor<'static>>);
 
+/// Short text has few repeats that are worth their cost, so it looks for one only every few bytes.
+/// That would also turn off the coding of single bytes, which gains the most.
+fn new_compressor() -> io::Result<zstd::bulk::Compressor<'static>> {
+    let mut compressor = zstd::bulk::Compressor::new(1)?;
+    compressor.set_parameter(CParameter::TargetLength(12))?;
+    compressor.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+    Ok(compressor)
+}
+
 /// Compressed blocks waiting to be written, with offsets counted from the first.
 #[derive(Default)]
 pub(crate) struct StoreWriter {
     plain: Output,
+    /// One field at a time.
+    short: Output,
     open_documents: u32,
     open_symbols: Symbols,
     pub(super) bytes: Output,
@@ -109,22 +118,27 @@ impl StoreWriter {
         symbols: &Symbols,
         compressor: &mut Compressor,
     ) -> io::Result<()> {
-        let [title, url, text, rest] =
-            [fields.title, fields.url, fields.text, fields.rest].map(str::as_bytes);
+        let StoredFields {
+            title,
+            url,
+            text,
+            rest,
+        } = fields;
         // Small neighbours should not pay for decompressing a huge document.
-        if title.len() + url.len() + text.len() + rest.len() > 4 * BLOCK_BYTES {
+        if title.len() + url.len() + text.len() + rest.len() > 6 * BLOCK_BYTES {
             self.close_block(compressor)?;
         }
-        self.plain.prefixed(title);
+        self.plain.prefixed(shorten(title, &mut self.short));
         if rest.is_empty() {
-            self.plain.prefixed(url);
+            self.plain.prefixed(url.as_bytes());
         } else {
+            let rest = shorten(rest, &mut self.short);
             self.plain.varint((url.len() + 1 + rest.len()) as u64);
-            for piece in [url, &[BEFORE_REST], rest] {
+            for piece in [url.as_bytes(), &[BEFORE_REST], rest] {
                 self.plain.put(piece);
             }
         }
-        self.plain.prefixed(text);
+        self.plain.prefixed(shorten(text, &mut self.short));
         self.open_documents += 1;
         self.open_symbols.unite(symbols);
         if self.plain.len() >= BLOCK_BYTES {
@@ -140,11 +154,7 @@ impl StoreWriter {
         }
         let compressor = match &mut compressor.0 {
             Some(compressor) => compressor,
-            none => {
-                let mut compressor = zstd::bulk::Compressor::new(LEVEL)?;
-                compressor.set_parameter(CParameter::HashLog(HASH_LOG))?;
-                none.insert(compressor)
-            }
+            none => none.insert(new_compressor()?),
         };
         let room = self
             .bytes
@@ -263,6 +273,8 @@ pub(crate) struct StoreReader<'a> {
     segment: &'a IndexSegment,
     decompressor: Option<zstd::bulk::Decompressor<'static>>,
     plain: Vec<u8>,
+    /// A title, a text and a rest.
+    restored: [Output; 3],
     /// The documents from the one at `offset` to the end of the block.
     ahead: Range<u32>,
     offset: usize,
@@ -274,6 +286,7 @@ impl<'a> StoreReader<'a> {
             segment,
             decompressor: None,
             plain: Vec::new(),
+            restored: Default::default(),
             ahead: 0..0,
             offset: 0,
         }
@@ -301,14 +314,15 @@ impl<'a> StoreReader<'a> {
         (self.ahead.start, self.offset) = (doc, self.plain.len() - input.0.len());
         let [title, url_and_rest, text] = [input.prefixed()?, input.prefixed()?, input.prefixed()?];
         let (url, rest) = match memchr::memchr(BEFORE_REST, url_and_rest) {
-            Some(at) => (&url_and_rest[..at], as_text(&url_and_rest[at + 1..])?),
-            None => (url_and_rest, ""),
+            Some(at) => (&url_and_rest[..at], &url_and_rest[at + 1..]),
+            None => (url_and_rest, &[][..]),
         };
+        let [for_title, for_text, for_rest] = &mut self.restored;
         Ok(StoredFields {
-            title: as_text(title)?,
+            title: as_text(restore(title, for_title))?,
             url: as_text(url)?,
-            text: as_text(text)?,
-            rest,
+            text: as_text(restore(text, for_text))?,
+            rest: as_text(restore(rest, for_rest))?,
         })
     }
 

@@ -3,9 +3,8 @@
 //! No term stands for punctuation, so a search for `？！` would read every block. Each block has a
 //! small Bloom filter of the symbols in its folded text, and of each two that stand side by side.
 
-use crate::codec::lanes::MASK_LANES;
 use crate::codec::u64_at;
-use wide::u8x32;
+use crate::codec::windows::{Window, for_each_bit, for_each_window};
 
 const WORDS: usize = 16;
 
@@ -78,36 +77,22 @@ impl Symbols {
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn add(symbols: &mut Symbols, mut text: &[u8]) {
-    const STEP: usize = 2 * MASK_LANES;
-    let mut padded = [0; STEP + 8];
-    while !text.is_empty() {
-        let window = text.first_chunk().unwrap_or_else(|| {
-            padded.fill(0);
-            padded[..text.len()].copy_from_slice(text);
-            &padded
-        });
-        let halves = window.as_chunks().0;
-        let mut starts = u64::from(starts(&halves[0])) | u64::from(starts(&halves[1])) << 32;
-        while starts != 0 {
-            symbols.add_first(u64_at(window, starts.trailing_zeros() as usize));
-            starts &= starts - 1;
-        }
-        text = text.get(STEP..).unwrap_or_default();
-    }
+fn add(symbols: &mut Symbols, text: &[u8]) {
+    for_each_window(
+        text,
+        #[inline(always)]
+        |window| {
+            for_each_bit(starts(&window), |at| symbols.add_first(window.word_at(at)));
+        },
+    );
 }
 
 /// A bit for each byte that has one of the [`LENGTHS`].
 #[inline(always)]
-fn starts(bytes: &[u8; MASK_LANES]) -> u32 {
-    let within = |bytes: u8x32, low: u8, high: u8| {
-        let above = bytes - u8x32::splat(low);
-        above.min(u8x32::splat(high - low)).simd_eq(above)
-    };
-    let bytes = u8x32::from(*bytes);
-    let is_word = within(bytes, b'0', b'9') | within(bytes | u8x32::splat(0x20), b'a', b'z');
-    let is_candidate = within(bytes, b'!', b'~') | within(bytes, 0xc0, 0xff);
-    is_candidate.to_bitmask() & !(is_word | within(bytes, 0xe4, 0xed)).to_bitmask()
+fn starts(window: &Window<'_>) -> u64 {
+    let letters = window.within(b'A', b'Z') | window.within(b'a', b'z');
+    let others = letters | window.within(b'0', b'9') | window.within(0xe4, 0xed);
+    (window.within(b'!', b'~') | window.within(0xc0, 0xff)) & !others
 }
 
 #[cfg(test)]
@@ -118,7 +103,9 @@ mod tests {
     fn the_vector_test_and_the_table_agree_on_every_byte() {
         for byte in 0..=u8::MAX {
             let is_start = LENGTHS[usize::from(byte)] > 0;
-            assert_eq!(starts(&[byte; MASK_LANES]) != 0, is_start, "{byte:#x}");
+            for_each_window(&[byte], |window| {
+                assert_eq!(starts(&window) == 1, is_start, "{byte:#x}")
+            });
         }
     }
 
