@@ -30,7 +30,7 @@ pub(crate) fn rescorer(index: &Index, query: &str, depth: usize) -> Result<Resco
 
 fn plain(index: &Index, depth: usize, weights: Weights) -> SearchOptions {
     let mut options = index.search_options();
-    options.weights = weights;
+    (options.weights, options.suggest) = (weights, false);
     (options.mode, options.limit, options.snippets) = (Mode::Words, depth, false);
     options
 }
@@ -42,6 +42,7 @@ pub(crate) fn find_phrase(
 ) -> Result<impl Iterator<Item = String> + use<>> {
     let mut options = SearchOptions::default();
     (options.mode, options.limit, options.snippets) = (Mode::Phrase, 0, false);
+    options.suggest = false;
     let hits = index.search(query, &options)?.hits.into_iter();
     Ok(hits.map(|hit| hit.id))
 }

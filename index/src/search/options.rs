@@ -176,6 +176,8 @@ pub struct SearchOptions {
     pub snippets: bool,
     /// Whether to report how the query was analysed and each hit scored.
     pub explain: bool,
+    /// Whether to look for a corrected query, which can cost more than the search.
+    pub suggest: bool,
     /// The ranking formula.
     pub scoring: Scoring,
     /// Its constants.
@@ -214,6 +216,7 @@ impl Default for SearchOptions {
             total: false,
             snippets: true,
             explain: false,
+            suggest: true,
             scoring,
             weights,
             timeout: None,

@@ -29,6 +29,14 @@ impl<'a> Vocabulary<'a> {
         self.guarantees.characters && self.guarantees.pairs
     }
 
+    /// Whether a text that [`documents`](Self::documents) counts is sure to be in a live one.
+    pub fn counts_prove(&self, text: &str) -> bool {
+        let mut segments = self.index.segments.iter();
+        self.has_pairs()
+            && text.chars().nth(2).is_none()
+            && segments.all(|segment| segment.entry.deleted.is_none())
+    }
+
     pub fn fold(&self, text: &str) -> String {
         let mut folded = String::new();
         self.guarantees.folds.fold(text, &mut folded);

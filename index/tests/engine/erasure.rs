@@ -42,6 +42,19 @@ fn with_a_deleted_secret() -> (Index, tempfile::TempDir) {
 }
 
 #[test]
+fn pinyin_is_not_read_as_a_word_that_only_a_deleted_document_had() {
+    let (index, _dir) = with_a_deleted_secret();
+    let mut options = SearchOptions::default();
+    (options.explain, options.pinyin) = (true, true);
+    let results = index.search("jimi gongkai", &options).unwrap();
+    let explained = format!("{:?}", results.explanation);
+    assert!(
+        explained.contains("公开") && !explained.contains('密'),
+        "{explained}"
+    );
+}
+
+#[test]
 fn an_explanation_cannot_tell_a_deleted_term_from_one_that_never_was() {
     let (index, _dir) = with_a_deleted_secret();
     let mut options = SearchOptions::default();

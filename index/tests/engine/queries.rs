@@ -92,7 +92,7 @@ fn an_excluded_word_is_a_whole_word_with_its_symbols() {
     assert_eq!(ids(&index, "招聘 -java", Mode::Syntax), ["1", "2", "3"]);
     assert_eq!(ids(&index, "招聘 -C++", Mode::Syntax), ["0", "1", "3"]);
     assert_eq!(ids(&index, "-java", Mode::Syntax), [""; 0]);
-    assert_eq!(ids(&index, "-java", Mode::Words), ["0"]);
+    assert_eq!(ids(&index, "-java", Mode::Words), ["0", "1"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::support::*;
 use fastrand::Rng;
 use std::collections::HashMap;
-use zici_analyzers::{Analyzer, is_cjk};
+use zici_analyzers::{Analyzer, Purpose, is_cjk};
 use zici_index::{Mode, Scoring, WriteOptions};
 
 struct Field {
@@ -99,11 +99,12 @@ fn scores_follow_the_formula_and_pruning_loses_nothing() {
             .collect();
         for _ in 0..25 {
             let query = substring(random, &docs, 14);
-            let terms: Vec<String> = query
-                .split_whitespace()
-                .flat_map(|word| analyzer.tokens(word))
-                .map(|token| token.text)
-                .collect();
+            let mut terms: Vec<String> = Vec::new();
+            for word in query.split_whitespace() {
+                analyzer.analyze_for(Purpose::Query, word, &mut |token| {
+                    terms.push(token.term.into())
+                });
+            }
             let (scores, whole) = score_all(&fields, &terms, name == "hybrid", scoring);
             let expected: HashMap<&str, f64> = docs
                 .iter()

@@ -26,6 +26,9 @@ impl Query<'_> {
         first_score: Option<f32>,
         options: &SearchOptions,
     ) -> Result<Option<String>> {
+        if !options.suggest {
+            return Ok(None);
+        }
         let is_absent = |term: &&super::scoring::ScoredTerm<'_>| term.documents == 0;
         // A hit that has a short query unbroken scores more than all its terms can.
         let may_be_broken =

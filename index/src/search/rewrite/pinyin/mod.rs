@@ -199,7 +199,7 @@ impl<'a> Pinyin<'a> {
     fn occurring(&self, chains: &[Chain], letters: &str) -> Result<Vec<Other>> {
         let (mut others, mut fewest_words) = (Vec::new(), None);
         for chain in finished(chains).into_iter().take(MAX_TRIALS) {
-            let is_proved = self.vocabulary.has_pairs() && chain.text.chars().nth(2).is_none();
+            let is_proved = self.vocabulary.counts_prove(&chain.text);
             if others.len() < MAX_OTHERS && (is_proved || self.vocabulary.holds(&chain.text)?) {
                 let is_word = chain.words() == *fewest_words.get_or_insert(chain.words());
                 let worth = if is_word { 1.0 } else { NOT_A_WORD };
