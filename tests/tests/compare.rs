@@ -341,7 +341,7 @@ fn mistakes_are_refused_before_any_work() {
         ("-a cjk,jiba", "unknown analyzer"),
         (
             "-a cjk,hybrid --user-dict queries.txt",
-            "--user-dict is for jieba",
+            "--user-dict is for words, jieba",
         ),
         ("--html corpus.txt", "would be overwritten"),
         ("--html no/report.html", "folder does not exist"),

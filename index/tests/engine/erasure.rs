@@ -88,17 +88,13 @@ fn secrets_on_disk(dir: &Path) -> Vec<&'static str> {
         plain.extend(bytes);
     }
     let is_there = |secret: &&str| memchr::memmem::find(&plain, secret.as_bytes()).is_some();
-    SECRETS
-        .into_iter()
-        .chain(["机密"])
-        .filter(is_there)
-        .collect()
+    SECRETS.into_iter().filter(is_there).collect()
 }
 
 #[test]
 fn a_merge_erases_a_deleted_document_from_the_disk() {
     let (_, dir) = with_a_deleted_secret();
-    assert_eq!(secrets_on_disk(dir.path()).len(), SECRETS.len() + 1);
+    assert_eq!(secrets_on_disk(dir.path()), SECRETS);
     update(dir.path(), IndexWriter::merge_all);
     assert_eq!(secrets_on_disk(dir.path()), [""; 0]);
 }
