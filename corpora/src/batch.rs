@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::formats::{Portion, Settings};
+use crate::formats::{Portion, Rows, Settings, Unparsed};
 use crate::{Item, Skip};
 
 pub(crate) enum Part {
     Portion(Portion),
+    Document(Unparsed),
+    Rows(Rows),
     Skipped(Skip),
 }
 
@@ -14,6 +16,8 @@ impl Part {
     pub fn len(&self) -> usize {
         match self {
             Self::Portion(portion) => portion.bytes.len(),
+            Self::Document(document) => document.file.bytes() as usize,
+            Self::Rows(rows) => rows.bytes,
             Self::Skipped(_) => 0,
         }
     }
@@ -55,6 +59,8 @@ impl Batch {
         for part in self.parts {
             match part {
                 Part::Portion(portion) => portion.read(&self.settings, visit),
+                Part::Document(document) => document.read(&self.settings, visit),
+                Part::Rows(rows) => rows.read(&self.settings, visit),
                 Part::Skipped(skip) => visit(Item::Skipped(skip)),
             }
         }

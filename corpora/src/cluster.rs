@@ -1,10 +1,9 @@
 //! May a build on a cluster cut this file at a line? Not a stable interface.
 
 use std::io::Cursor;
-use std::sync::Arc;
 
 use crate::buffer::{CHUNK_BYTES, Pool};
-use crate::formats::{Settings, Splitter};
+use crate::formats::{Settings, Splitter, office_signature};
 use crate::report::Origin;
 use crate::stream::Stream;
 use crate::{Format, ReadError, ReadOptions};
@@ -23,13 +22,14 @@ pub fn line_format(
     if !head.starts_with(stream.pending()) || stream.error.is_some() {
         return Ok(None); // It is compressed.
     }
-    let splitter = Splitter::new(stream, &origin(name), 1, &Settings::new(options)?);
+    if office_signature(name, head).is_some() {
+        return Ok(None);
+    }
+    let splitter = Splitter::new(
+        stream,
+        &Origin::new(name, name),
+        1,
+        &Settings::new(options)?,
+    );
     Ok(splitter.ok().and_then(|splitter| splitter.line_format()))
-}
-
-fn origin(name: &str) -> Arc<Origin> {
-    Arc::new(Origin {
-        name: name.to_owned(),
-        source: name.to_owned(),
-    })
 }

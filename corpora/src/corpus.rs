@@ -11,7 +11,7 @@ use zici_base::{Cancel, Schema};
 
 use crate::batch::{Batch, Part};
 use crate::buffer::{CHUNK_BYTES, Pool};
-use crate::formats::{Settings, Splitter};
+use crate::formats::{FileParts, Settings};
 use crate::report::{Cause, Origin};
 use crate::stream::{Counted, Reader, Stream};
 use crate::walk::Content;
@@ -30,7 +30,7 @@ pub struct Corpus {
     entries: Peekable<std::vec::IntoIter<Listed>>,
     /// What stands in for standard input, and the line that it starts with.
     stream: Option<(Reader, u64)>,
-    current: Option<Splitter>,
+    current: Option<FileParts>,
     /// Those of the current file.
     settings: Option<Arc<Settings>>,
     /// Whether files that hold no records are passed over.
@@ -71,10 +71,7 @@ impl Corpus {
         first_line: u64,
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        let origin = Arc::new(Origin {
-            name: name.to_owned(),
-            source: source.to_owned(),
-        });
+        let origin = Origin::new(name, source);
         let mut corpus = Self::of(vec![Listed {
             origin,
             settings: Arc::new(Settings::new(options)?),
@@ -124,7 +121,7 @@ impl Corpus {
     /// A batch is read with one set of settings, so only its first part may change them.
     fn next_part(&mut self, is_first: bool) -> Option<Part> {
         loop {
-            if let Some(part) = self.current.as_mut().and_then(Splitter::next_part) {
+            if let Some(part) = self.current.as_mut().and_then(FileParts::next_part) {
                 return Some(part);
             }
             self.current = None;
@@ -154,17 +151,17 @@ impl Corpus {
                     open(path)
                 }
             };
-            let splitter = opened.and_then(|(reader, first_line)| {
+            let parts = opened.and_then(|(reader, first_line)| {
                 let counted = Counted {
                     reader,
                     count: Arc::clone(&self.position),
                 };
                 let stream = Stream::open(Box::new(counted), &self.pool);
-                Splitter::new(stream, &origin, first_line, settings)
+                FileParts::open(stream, &origin, first_line, settings)
             });
-            match splitter {
-                Ok(splitter) if self.wants_only_columns && !splitter.has_columns() => {}
-                Ok(splitter) => self.current = Some(splitter),
+            match parts {
+                Ok(parts) if self.wants_only_columns && !parts.has_columns() => {}
+                Ok(parts) => self.current = Some(parts),
                 Err(cause) => return Some(Part::Skipped(Skip::new(&origin, None, cause))),
             }
         }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use zici_office::Error as OfficeError;
 
 use crate::{MAX_DOCUMENT_BYTES, MAX_ID_BYTES};
 
@@ -15,6 +16,37 @@ pub(crate) struct Origin {
     pub name: String,
     /// See [`Document::source`](crate::Document::source).
     pub source: String,
+    /// How much of the name is the file's. What follows names a sheet, or a member of an archive.
+    file_name_len: usize,
+}
+
+impl Origin {
+    pub fn new(name: impl Into<String>, source: impl Into<String>) -> Arc<Self> {
+        let name = name.into();
+        Arc::new(Self {
+            file_name_len: name.len(),
+            name,
+            source: source.into(),
+        })
+    }
+
+    /// Something inside it, which is named as if this were a directory.
+    pub fn inner(&self, name: &str) -> Arc<Self> {
+        Arc::new(Self {
+            name: format!("{}/{name}", self.name),
+            source: self.source.clone(),
+            file_name_len: self.file_name_len,
+        })
+    }
+
+    /// The name of the file at the source.
+    pub fn source_name(&self) -> &str {
+        &self.name[..self.file_name_len]
+    }
+
+    fn is_inner(&self) -> bool {
+        self.file_name_len < self.name.len()
+    }
 }
 
 /// A file, or a line of one.
@@ -35,12 +67,16 @@ impl fmt::Display for Location {
 pub(crate) enum Cause {
     #[error("hidden; name it as a path to read it")]
     Hidden,
-    #[error("not text; unpack archives, and save other documents as text")]
+    #[error("not text, nor a document that zici reads")]
     Binary,
     #[error(
-        "not text, and not a kind of file that zici reads; save it as text, HTML or CSV, or unpack it"
+        "not a kind of file that zici reads; save it as .docx, .xlsx, .pptx, PDF or text, or unpack it"
     )]
     UnreadKind,
+    #[error("a hidden sheet; unhide it to have it read")]
+    HiddenSheet,
+    #[error("{0}")]
+    Office(OfficeError),
     #[error("an empty file")]
     Empty,
     #[error("not a regular file")]
@@ -75,9 +111,20 @@ pub(crate) enum Cause {
     Lacks(&'static str, String),
 }
 
+impl From<OfficeError> for Cause {
+    fn from(error: OfficeError) -> Self {
+        match error {
+            OfficeError::OtherKind => Self::UnreadKind,
+            OfficeError::Io(message) => Self::Unreadable(message),
+            other => Self::Office(other),
+        }
+    }
+}
+
 impl Cause {
     pub fn unreadable(error: &std::io::Error) -> Self {
-        Self::Unreadable(error.to_string())
+        let inner = error.get_ref().and_then(|inner| inner.downcast_ref());
+        (inner.cloned()).map_or_else(|| Self::Unreadable(error.to_string()), Self::Office)
     }
 
     pub fn damaged() -> Self {
@@ -112,7 +159,7 @@ impl Skip {
 
     /// That file's or directory's path as it was typed.
     pub fn name(&self) -> &str {
-        &self.location.origin.name
+        self.location.origin.source_name()
     }
 
     /// True for a bad record or an unreadable file. False for what is passed over by design:
@@ -124,6 +171,7 @@ impl Skip {
                 | Cause::LongId
                 | Cause::TooLarge { .. }
                 | Cause::Unreadable(_)
+                | Cause::Office(_)
                 | Cause::Malformed(_)
                 | Cause::Lacks(..)
         )
@@ -137,20 +185,23 @@ impl Skip {
         }
     }
 
-    /// If a whole file was left out for what it holds, its extension.
+    /// If a whole file was left out for what it holds, its kind: `.doc`, or `scanned .pdf`.
     pub(crate) fn file_kind(&self) -> Option<String> {
-        let is_unread =
-            matches!(self.cause, Cause::Binary | Cause::UnreadKind) && self.location.line.is_none();
-        let extension = Path::new(&self.location.origin.name)
-            .extension()
-            .filter(|_| is_unread)?;
-        Some(format!(
-            ".{}",
-            extension
-                .to_str()
-                .filter(|extension| extension.len() <= 5)?
-                .to_lowercase()
-        ))
+        let state = match self.cause {
+            _ if self.location.line.is_some() => return None,
+            Cause::Binary | Cause::UnreadKind => "",
+            Cause::Office(OfficeError::Encrypted) => "encrypted",
+            Cause::Office(OfficeError::Scanned) => "scanned",
+            Cause::Office(OfficeError::Damaged(_)) => "damaged",
+            Cause::Office(OfficeError::TooLarge(_) | OfficeError::Expands) => "oversized",
+            Cause::Office(_) => "unreadable",
+            _ => return None,
+        };
+        let extension = Path::new(&self.location.origin.name).extension();
+        let extension = extension.and_then(|own| own.to_str().filter(|own| own.len() <= 7));
+        let extension = extension.map(|own| format!(".{}", own.to_lowercase()));
+        let kind = format!("{state} {}", extension.unwrap_or_default());
+        Some(kind.trim().to_owned()).filter(|kind| !kind.is_empty())
     }
 
     pub(crate) fn location(&self) -> &Location {
@@ -162,18 +213,26 @@ impl Skip {
         self.is_error()
             || matches!(
                 self.cause,
-                Cause::LeadsOut | Cause::Excluded | Cause::UnreadKind
+                Cause::LeadsOut | Cause::Excluded | Cause::UnreadKind | Cause::HiddenSheet
             )
     }
 
     /// What it shows about the documents that its source held before.
     pub fn evidence(&self) -> Evidence {
         match self.cause {
-            Cause::Hidden | Cause::Excluded | Cause::NotAPage => Evidence::None,
+            Cause::Hidden | Cause::HiddenSheet | Cause::Excluded | Cause::NotAPage => {
+                Evidence::None
+            }
             Cause::Empty | Cause::Special | Cause::Revisited | Cause::LeadsOut | Cause::Index => {
                 Evidence::Gone
             }
             Cause::Binary if self.location.line.is_some() => Evidence::None,
+            // An archive's pictures must not keep what has left it in the index.
+            Cause::Binary | Cause::UnreadKind | Cause::Office(OfficeError::Scanned)
+                if self.location.origin.is_inner() =>
+            {
+                Evidence::None
+            }
             Cause::Unreadable(_) | Cause::TooLarge { ends_file: true } => Evidence::Unread,
             _ => Evidence::Doubt,
         }

@@ -75,6 +75,18 @@ impl Stream {
         self.fill(CHUNK_BYTES);
     }
 
+    /// Where its buffers come from.
+    pub fn pool(&self) -> Pool {
+        self.pool.clone()
+    }
+
+    /// All that has not been taken, for a format that is not cut into portions.
+    pub fn into_reader(self) -> io::Result<impl Read> {
+        let rest = self.reader.take(if self.ended { 0 } else { u64::MAX });
+        let all = Cursor::new(self.pending.to_vec()).chain(rest);
+        self.error.map_or(Ok(all), Err)
+    }
+
     pub fn pending(&self) -> &[u8] {
         &self.pending
     }

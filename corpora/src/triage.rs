@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +26,7 @@ pub struct Triage {
     /// By the part that they have no field for. One wrong name is one warning.
     lacking: BTreeMap<String, Lacking>,
     columns: Columns,
-    /// How many binary files had each extension.
+    /// How many files of each kind were left out.
     kinds: BTreeMap<String, u64>,
 }
 
@@ -87,10 +86,7 @@ impl Triage {
                 return Ok(Sorted::Document(document));
             }
             Item::Document(document) => {
-                let origin = Arc::new(Origin {
-                    name: document.source_name.into_owned(),
-                    source: document.source.into_owned(),
-                });
+                let origin = Origin::new(document.source_name, document.source);
                 Skip::new(&origin, document.line, Cause::LongId)
             }
             Item::Skipped(skip) => skip,
@@ -210,7 +206,7 @@ impl Triage {
         self.skipped
     }
 
-    /// How many of those were binary files, by extension.
+    /// How many of those were files of each kind, such as `.doc` or `scanned .pdf`.
     pub fn skipped_kinds(&self) -> &BTreeMap<String, u64> {
         &self.kinds
     }

@@ -45,10 +45,7 @@ impl Listed {
 
     /// Gives it the name that an earlier command knew it by.
     pub fn rename(&mut self, name: &str) {
-        self.origin = Arc::new(Origin {
-            name: name.to_owned(),
-            source: self.origin.source.clone(),
-        });
+        self.origin = Origin::new(name, &self.origin.source);
     }
 
     /// See [`Document::source`](crate::Document::source).
@@ -245,10 +242,7 @@ impl Walk<'_> {
             name = rest.trim_start_matches('/');
         }
         self.found.push(Listed {
-            origin: Arc::new(Origin {
-                name: name.to_owned(),
-                source: path_text(&node.source),
-            }),
+            origin: Origin::new(name, path_text(&node.source)),
             settings: self.rules.settings(&node.source)?,
             content,
         });

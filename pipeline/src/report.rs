@@ -20,7 +20,7 @@ pub struct Report {
     pub summary: Summary,
     /// Files and records left out.
     pub skipped: u64,
-    /// How many of those were binary files, by extension.
+    /// How many of those were files of each kind, such as `.doc` or `scanned .pdf`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub skipped_kinds: BTreeMap<String, u64>,
     /// Records with the id and the content of an earlier one in the same input.

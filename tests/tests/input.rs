@@ -135,7 +135,7 @@ fn reading_nothing_is_an_error_that_names_what_was_found() {
     sandbox
         .run(["extract", "d"])
         .exits(2)
-        .says("d/report.pdf: not text");
+        .says("d/report.pdf: damaged");
     let run = sandbox
         .run(["extract", "--json", "--text-field", "回答", "a.jsonl"])
         .success();

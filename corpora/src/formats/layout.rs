@@ -1,9 +1,10 @@
 //! How does this file hold its documents? Told from the options, its name and its first portion.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::table::Table;
-use super::{Coding, Request, Settings, is_damage, json, opens_with_damage, warc};
+use super::{Coding, Request, Settings, is_damage, json, office, opens_with_damage, warc};
 use crate::report::Cause;
 use crate::{Format, decode};
 
@@ -36,7 +37,12 @@ impl Layout {
             settings,
             is_opening: false,
         };
-        let (lines, named) = (settings.options.lines, format_of_name(opening.name));
+        let (lines, extension) = (settings.options.lines, extension(opening.name));
+        let named = extension.parse::<Format>().ok();
+        let is_chosen = settings.options.format.is_some() && !decode::is_binary(opening.bytes);
+        if let Some(cause) = office::refusal(opening.name, opening.bytes).filter(|_| !is_chosen) {
+            return Err(cause);
+        }
         if !opening.is_slice && decode::is_binary(opening.bytes) && !warc::is_warc(opening.bytes) {
             let format = settings
                 .options
@@ -44,7 +50,7 @@ impl Layout {
                 .or(named)
                 .filter(|_| !lines || named == Some(Format::Json));
             return (format.and_then(|format| Self::of_damaged(opening, format, request)))
-                .ok_or_else(|| binary_cause(opening.name));
+                .ok_or_else(|| named.map_or(Cause::Binary, |_| Cause::not_as_named()));
         }
         let format = match (settings.options.format, named) {
             (Some(format), _) => format,
@@ -55,6 +61,7 @@ impl Layout {
                 Some(Format::Text) | None if !lines && opens_with_header(opening, request) => {
                     Format::Csv
                 }
+                None if extension == "xls" => Format::Tsv,
                 format => format.unwrap_or(Format::Text),
             },
         };
@@ -104,30 +111,13 @@ impl Layout {
     }
 }
 
-/// Nobody expects a picture to be read, but a document that is not must be named.
-fn binary_cause(name: &str) -> Cause {
-    const DOCUMENTS: [&str; 22] = [
-        "doc", "docx", "wps", "xls", "xlsx", "et", "ppt", "pptx", "dps", "pdf", "ofd", "caj",
-        "odt", "ods", "odp", "epub", "mobi", "chm", "zip", "rar", "7z", "parquet",
-    ];
-    let extension = name.rsplit('.').next().unwrap_or_default();
-    match format_of_name(name) {
-        Some(_) => Cause::not_as_named(),
-        None if DOCUMENTS
-            .iter()
-            .any(|own| extension.eq_ignore_ascii_case(own)) =>
-        {
-            Cause::UnreadKind
-        }
-        None => Cause::Binary,
-    }
-}
-
-fn format_of_name(name: &str) -> Option<Format> {
-    let (stem, extension) = name.rsplit_once('.')?;
-    match extension.to_ascii_lowercase().as_str() {
-        "gz" | "zst" | "zstd" => format_of_name(stem),
-        extension => extension.parse().ok(),
+/// In lower case, and without those of compression. Empty if there is none.
+pub(super) fn extension(name: &str) -> String {
+    let path = Path::new(name);
+    let own = path.extension().unwrap_or_default().to_string_lossy();
+    match own.to_ascii_lowercase().as_str() {
+        "gz" | "zst" | "zstd" => extension(&path.with_extension("").to_string_lossy()),
+        own => own.to_owned(),
     }
 }
 

@@ -1,11 +1,13 @@
 //! File formats. Each has two halves: a cheap one that finds where records end, so that the
 //! [`Splitter`] can cut a file into portions, and one that reads a [`Portion`] on any thread.
 
+mod file;
 mod http;
 mod json;
 mod layout;
 mod lines;
 mod markdown;
+mod office;
 mod output;
 mod passages;
 mod record;
@@ -28,7 +30,9 @@ use crate::buffer::Buffer;
 use crate::decode::{self, Text};
 use crate::report::Origin;
 use crate::{HtmlMode, Item, ReadError, ReadOptions};
+pub(crate) use file::FileParts;
 use layout::Layout;
+pub(crate) use office::{Rows, Unparsed, signature as office_signature};
 use output::Output;
 pub use record::{HeldRecords, RecordReader};
 pub(crate) use record::{Names, is_named};

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use zici_base::{IdKind, Value};
 
-use super::passages::{self, Size};
+use super::passages::{self, Marks, Size};
 use crate::decode::Text;
-use crate::html::Heading;
 use crate::report::{Cause, Origin};
 use crate::{Document, Item, ReadOptions, Skip, Warning};
 
@@ -25,14 +24,14 @@ impl Output<'_> {
         number: Option<u64>,
         encoding: &'static str,
     ) {
-        self.outlined(document, &[], number, encoding);
+        self.marked(document, Marks::of(&[]), number, encoding);
     }
 
-    /// As [`document`](Self::document), for one whose markup shows its headings.
-    pub fn outlined(
+    /// As [`document`](Self::document), for one whose markup shows its headings or pages.
+    pub fn marked(
         &mut self,
         document: Document<'_>,
-        headings: &[Heading],
+        marks: Marks<'_>,
         number: Option<u64>,
         encoding: &'static str,
     ) {
@@ -48,24 +47,24 @@ impl Output<'_> {
             (_, Some(number)) => (format!("{name}:{number}").into(), IdKind::Place),
             (_, None) => (name.into(), IdKind::Place),
         };
-        document.source_name = name.into();
+        document.source_name = self.origin.source_name().into();
         document.line = number;
         document.encoding = encoding;
         let overlap = self.options.overlap;
         match self.options.passages {
-            Some(most) => self.passages(document, headings, Size { most, overlap }),
+            Some(most) => self.passages(document, marks, Size { most, overlap }),
             None => (self.visit)(Item::Document(document)),
         }
     }
 
     /// Only the first has the rest, so that a word of it is one hit.
-    fn passages(&mut self, mut whole: Document<'_>, headings: &[Heading], size: Size) {
+    fn passages(&mut self, mut whole: Document<'_>, marks: Marks<'_>, size: Size) {
         let (text, mut rest) = (
             std::mem::take(&mut whole.text),
             std::mem::take(&mut whole.rest),
         );
         let mut number = 0;
-        passages::cut(&text, headings, size, |text, path| {
+        passages::cut(&text, marks, size, |text, path, page| {
             let mut passage = whole.clone().rest(std::mem::take(&mut rest));
             number += 1;
             (passage.id, passage.text) = (format!("{}#{number}", whole.id).into(), text.into());
@@ -74,6 +73,9 @@ impl Output<'_> {
                 .set("parent", Value::Keyword(whole.id.clone()));
             if !path.is_empty() {
                 passage.fields.set("heading", Value::Keyword(path.into()));
+            }
+            if let Some(page) = page {
+                passage.fields.set("page", Value::Number(page as f64));
             }
             (self.visit)(Item::Document(passage));
         });

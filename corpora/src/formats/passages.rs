@@ -1,4 +1,4 @@
-//! Cuts a text into passages: at every heading, and then at the largest boundary that fits.
+//! Cuts a text into passages: at every heading and page, and then at the largest boundary that fits.
 
 use std::ops::Range;
 
@@ -18,11 +18,35 @@ pub(super) struct Size {
     pub overlap: usize,
 }
 
-/// Visits each passage with the headings above it. A blank text has one passage, which is empty.
-///
-/// `marked` are the lines that markup made headings, in order. Without any, Markdown's `#` and the
-/// 第一章 of books and statutes show them.
-pub(super) fn cut(text: &str, marked: &[Heading], size: Size, mut visit: impl FnMut(&str, &str)) {
+/// What a document's format says of its text.
+#[derive(Clone, Copy)]
+pub(super) struct Marks<'a> {
+    /// The lines that are headings, in order. Without any, Markdown's `#` and the 第一章 of books
+    /// and statutes show them.
+    pub headings: &'a [Heading],
+    /// Where each page starts.
+    pub pages: &'a [usize],
+}
+
+impl<'a> Marks<'a> {
+    pub fn of(headings: &'a [Heading]) -> Self {
+        let pages = &[];
+        Self { headings, pages }
+    }
+}
+
+/// Visits each passage with the headings above it and the page that it starts on. A blank text has
+/// one passage, which is empty.
+pub(super) fn cut(
+    text: &str,
+    marks: Marks<'_>,
+    size: Size,
+    mut visit: impl FnMut(&str, &str, Option<usize>),
+) {
+    let page_of = |passage: &str| {
+        let at = passage.as_ptr().addr() - text.as_ptr().addr();
+        Some(marks.pages.partition_point(|&start| start <= at)).filter(|&page| page > 0)
+    };
     let (mut path, mut start, mut has_body) = (Vec::<(u8, &str)>::new(), 0, false);
     let mut section = |bytes: Range<usize>, path: &[(u8, &str)]| {
         let path = path
@@ -30,9 +54,13 @@ pub(super) fn cut(text: &str, marked: &[Heading], size: Size, mut visit: impl Fn
             .map(|(_, name)| *name)
             .collect::<Vec<_>>()
             .join(" > ");
-        cut_section(&text[bytes], size, |passage| visit(passage, &path));
+        for piece in by_page(text, bytes, marks.pages) {
+            cut_section(piece, size, |passage| {
+                visit(passage, &path, page_of(passage))
+            });
+        }
     };
-    for (at, line, heading) in lines(text, marked) {
+    for (at, line, heading) in lines(text, marks.headings) {
         let Some((level, name)) = heading else {
             has_body |= !line.trim().is_empty();
             continue;
@@ -48,6 +76,39 @@ pub(super) fn cut(text: &str, marked: &[Heading], size: Size, mut visit: impl Fn
     section(start..text.len(), &path);
 }
 
+/// A section's part on each page. A sentence that runs on stays with the page that it began on.
+fn by_page<'a>(text: &'a str, section: Range<usize>, pages: &[usize]) -> Vec<&'a str> {
+    let later = &pages[pages.partition_point(|&page| page <= section.start)..];
+    let inside = &later[..later.partition_point(|&page| page < section.end)];
+    let (mut pieces, mut start) = (Vec::new(), section.start);
+    for (&page, &end) in inside
+        .iter()
+        .zip(inside.iter().skip(1).chain([&section.end]))
+    {
+        let (before, own) = (text[..page].trim_end_matches(CLOSERS), &text[page..end]);
+        let is_end = |c: char| c == '\n' || SENTENCE_ENDS.contains(&c);
+        let stop = [own.find(is_end), own.find(". ")]
+            .into_iter()
+            .flatten()
+            .min();
+        let cut = match stop {
+            _ if before.ends_with(is_end) || before.ends_with(". ") => page,
+            Some(at) => {
+                let is_closing = |c| c == '.' || is_end(c) || CLOSERS.contains(&c);
+                end - own[at..].trim_start_matches(is_closing).len()
+            }
+            None => continue,
+        };
+        pieces.push(&text[std::mem::replace(&mut start, cut)..cut]);
+    }
+    pieces.push(&text[start..section.end]);
+    pieces.retain(|piece| !piece.trim_start().is_empty());
+    if pieces.is_empty() {
+        pieces.push(&text[section]);
+    }
+    pieces
+}
+
 /// Each line with its offset, and its level and name if it is a heading.
 fn lines<'a>(
     text: &'a str,
@@ -58,7 +119,6 @@ fn lines<'a>(
         let name = line.trim();
         in_code ^= name.starts_with("```") || name.starts_with("~~~");
         let heading = match ahead {
-            _ if name.len() > MAX_HEADING_BYTES => None,
             _ if marked.is_empty() => typed_heading(name).filter(|_| !in_code),
             [next, later @ ..] if next.text == name => {
                 ahead = later;
@@ -66,6 +126,7 @@ fn lines<'a>(
             }
             _ => None,
         };
+        let heading = heading.filter(|_| name.len() <= MAX_HEADING_BYTES);
         end += line.len();
         (end - line.len(), line, heading)
     })

@@ -6,6 +6,7 @@ use memchr::memmem;
 
 use super::http::{self, Headers};
 use super::output::Output;
+use super::passages::Marks;
 use super::{Portion, Settings, whole};
 use crate::report::Cause;
 use crate::{Format, decode};
@@ -110,7 +111,12 @@ fn read_record(
     output.check_decoding(line, &decoded);
     let (mut document, headings) = whole::content(&decoded.text, format, settings)?;
     (document.id, document.url) = (url.into(), url.into());
-    output.outlined(document, &headings, Some(line), decoded.encoding.name());
+    output.marked(
+        document,
+        Marks::of(&headings),
+        Some(line),
+        decoded.encoding.name(),
+    );
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::output::Output;
+use super::passages::Marks;
 use super::record::append;
 use super::{Portion, Settings, markdown, subtitles, xml};
 use crate::html::Heading;
@@ -29,14 +30,19 @@ pub(super) fn read(
             if settings.options.keeps_rest() {
                 append(&mut document.rest, "\n\n", file_name(&portion.origin));
             }
-            output.outlined(document, &headings, None, decoded.encoding.name());
+            output.marked(
+                document,
+                Marks::of(&headings),
+                None,
+                decoded.encoding.name(),
+            );
         }
         Err(cause) => output.skip(None, cause),
     }
 }
 
 /// As people read it: unzipping leaves names in GBK or Big5. A stream has none.
-fn file_name(origin: &Origin) -> Cow<'static, str> {
+pub(super) fn file_name(origin: &Origin) -> Cow<'static, str> {
     let path = path_of(&origin.name);
     let name = Path::file_name(&path).filter(|_| !origin.source.is_empty());
     let bytes = name.unwrap_or_default().as_encoded_bytes();

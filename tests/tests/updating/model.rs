@@ -55,6 +55,8 @@ struct World {
     /// Holds the folders and the index.
     base: String,
     files: BTreeMap<Place, File>,
+    /// Makes each line of a text file a document: `--lines`, or passages that hold just one.
+    by_line: &'static str,
     index: IndexModel,
     texts: usize,
     log: Vec<String>,
@@ -63,7 +65,7 @@ struct World {
 impl World {
     fn text(&mut self) -> String {
         self.texts += 1;
-        format!("第{}的", self.texts)
+        format!("第{:03}的", self.texts)
     }
 
     fn folder(&self, folder: usize) -> PathBuf {
@@ -244,7 +246,7 @@ impl World {
             }
         }
         let given = Flags {
-            lines: folder == LOGS && self.random.usize(..3) == 0,
+            lines: folder == LOGS && self.random.bool(),
             no_secrets: self.random.usize(..5) == 0,
         };
         let (force, is_dry) = (
@@ -271,7 +273,7 @@ impl World {
         };
         let small = self.random.bool();
         for (is_set, flag) in [
-            (given.lines, " --lines"),
+            (given.lines, self.by_line),
             (given.no_secrets, " --glob !secret*"),
             (force, " --force"),
             (is_dry, " --dry-run"),
@@ -382,6 +384,7 @@ fn the_index_holds_what_the_model_does_and_documents_keep_their_ids() {
             random: Rng::with_seed(seed),
             base: "base".into(),
             files: BTreeMap::new(),
+            by_line: [" --lines", " --passages 6"][seed as usize % 2],
             index: IndexModel::default(),
             texts: 0,
             log: vec![format!("seed {seed}")],

@@ -60,8 +60,7 @@ impl RecordReader {
         (options.fields.iter()).try_for_each(|field| schema.declare(field))?;
         let mut settings = Settings::new(options)?;
         settings.schema = schema;
-        let (name, source) = (name.to_owned(), String::new());
-        let origin = Arc::new(Origin { name, source });
+        let origin = Origin::new(name, "");
         Ok(Self { settings, origin })
     }
 

@@ -115,6 +115,13 @@ impl Sample {
         candidates.max().map(|(_, at)| at.0)
     }
 
+    /// To name what there is instead, a wrong name takes the first row for the header.
+    pub fn or_first(&self, header: Option<usize>, names: Names<'_>) -> Option<usize> {
+        let is_by_name = |name: &String| name.parse::<usize>().is_err();
+        let needs_names = names.chosen(Role::Text).iter().any(is_by_name) && !self.rows.is_empty();
+        header.or(needs_names.then_some(0))
+    }
+
     /// Whether a row with one usual name is the header, and not the other row of labels.
     fn prevails(&self, named: usize, plain: usize) -> bool {
         match named.cmp(&plain) {

@@ -12,8 +12,8 @@ use super::record::{Names, Position, Role};
 use super::{Coding, Portion, Request, has_damage, is_damage};
 use crate::report::Cause;
 use crate::{Format, decode};
-use header::{SAMPLE_ROWS, Sample};
-use reader::{Header, RowReader};
+pub(super) use header::{SAMPLE_ROWS, Sample};
+pub(super) use reader::{Header, RowReader};
 
 const SAMPLE_BYTES: usize = 64 << 10;
 
@@ -81,10 +81,7 @@ impl Table {
         let split = |delimiter| Split::new(&bytes[start..], delimiter, coding);
         let splits: Vec<_> = delimiters.into_iter().map(split).collect();
         let (split, row) = choose(&splits, names).ok_or(Cause::Empty)?;
-        // To name what there is instead, a wrong name takes the first row for the header.
-        let is_by_name = |name: &String| name.parse::<usize>().is_err();
-        let needs_names = names.chosen(Role::Text).iter().any(is_by_name) && !split.ends.is_empty();
-        let row = row.or(needs_names.then_some(0));
+        let row = split.sample.or_first(row, names);
         let header = Header::new(row.map_or(&[], |row| split.sample.row(row)), names)?;
         let end = row
             .filter(|_| !header.names.is_empty())
