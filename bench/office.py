@@ -71,7 +71,7 @@ def measure_book(zici: str, book: Path, pages: list[Path]) -> None:
 
 def word(zici: str, folder: Path) -> None:
     """FOLDER holds .docx files. python-docx's time is without that of starting Python."""
-    import docx
+    import docx  # type: ignore[import-not-found, unused-ignore]
 
     files = sorted(folder.glob("*.docx"))
 
@@ -85,13 +85,15 @@ def word(zici: str, folder: Path) -> None:
         return length
 
     ours, theirs = race(lambda: output(zici, "extract", "--json", *files), peer)
-    print(f"{len(files)} files\tzici {ours:.3f} s\tpython-docx {theirs:.3f} s\t{theirs / ours:.1f}x")
+    print(
+        f"{len(files)} files\tzici {ours:.3f} s\tpython-docx {theirs:.3f} s\t{theirs / ours:.1f}x"
+    )
 
 
 def damage(zici: str, folder: Path) -> None:
     """FOLDER holds sound files. Each is cut short and bit-flipped, and read beside a sound text."""
     copies, cap, chance = 300, 1 << 30, random.Random(1)
-    files = [file for file in sorted(folder.iterdir()) if file.is_file() and file.suffix != ".py"]
+    files = [file for file in sorted(folder.iterdir()) if file.suffix not in ("", ".py")]
     failures = 0
     for file in files:
         with tempfile.TemporaryDirectory() as scratch:

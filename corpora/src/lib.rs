@@ -74,6 +74,12 @@ pub use zici_decode::{Decoded, decode};
 /// The largest document, record or page that is read: 256 MiB, after decompression.
 pub const MAX_DOCUMENT_BYTES: usize = zici_decode::MAX_TEXT_BYTES;
 
+/// How many nodes the tree of a page or of Markdown may have. Each takes some 150 bytes while it is
+/// read, so a text that is denser in markup than this is read in a simpler way.
+fn max_nodes(text: &str) -> usize {
+    250_000 + text.len() / 8
+}
+
 /// The longest id that a record may have.
 const MAX_ID_BYTES: usize = 64 << 10;
 

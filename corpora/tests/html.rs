@@ -206,3 +206,13 @@ fn a_power_is_not_run_into_its_base() {
     let html = "<p>10<sup>3</sup>，10<sup>-6</sup>，101<sub>2</sub>，CO<sub>2</sub>，5 m<sup>2</sup>，7<sup></sup>8";
     assert_eq!(all_text(html), "10^3，10^-6，101_2，CO2，5 m2，78");
 }
+
+#[test]
+fn a_text_that_is_nearly_all_markup_is_still_read() {
+    let rows = "<tr><td>甲<b>乙</b><td>1\n".repeat(70_000);
+    let page = format!("<title>表</title><script>a<b</script><table>{rows}</table><p>完 了");
+    let text = "甲乙\t1\n\n".repeat(70_000) + "完 了";
+    assert!(common::read("a.html", page).clean().records() == [["a.html", "表", &text]]);
+    let marks = "*甲* ".repeat(400_000) + "完";
+    assert!(common::read("a.md", &marks).clean().texts() == [&marks]);
+}

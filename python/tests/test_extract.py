@@ -35,6 +35,13 @@ def test_the_rest_and_fields_come_with_a_record() -> None:
     assert bare["fields"] == {"店": "东门"}
 
 
+def test_office_files_are_read_or_named() -> None:
+    fixtures = Path(__file__).parents[2] / "corpora/tests/fixtures"
+    with pytest.warns(zici.InputWarning, match="scanned.pdf: scanned"):
+        found = list(zici.extract([fixtures / "scanned.pdf", fixtures / "python-docx.docx"]))
+    assert [document["title"] for document in found] == ["购票须知"]
+
+
 def test_passages_are_cut_from_files() -> None:
     Path("a.txt").write_text("甲甲。乙乙。", encoding="utf-8")
     passages = zici.extract("a.txt", passages=3)

@@ -241,6 +241,10 @@ fn split_records_gbk_pages_and_duplicate_ids_equal_a_local_build() {
     if cfg!(target_os = "linux") {
         sandbox.write(OsStr::from_bytes(b"in/\xD6\xD0.html"), gbk_page(3));
     }
+    for name in ["gbk.zip", "libreoffice.xls", "reportlab.pdf", "scanned.pdf"] {
+        let fixtures = zici_tests::workspace_root().join("corpora/tests/fixtures");
+        sandbox.write(format!("in/{name}"), fs::read(fixtures.join(name)).unwrap());
+    }
     sandbox.write("in/.hidden", "隐藏");
     sandbox.write("in/empty.txt", "");
     sandbox.write(

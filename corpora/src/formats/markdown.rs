@@ -15,8 +15,14 @@ pub(super) fn read(markdown: &str) -> Content {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let mut writer = Writer::default();
-    for (event, bytes) in Parser::new_ext(markdown, options).into_offset_iter() {
-        writer.take(event, &markdown[bytes]);
+    // The parser may make a node of each mark, and holds them all.
+    let is_mark = |byte: &u8| byte.is_ascii_punctuation() || *byte == b'\n';
+    if markdown.bytes().filter(is_mark).count() > crate::max_nodes(markdown) {
+        writer.write(markdown);
+    } else {
+        for (event, bytes) in Parser::new_ext(markdown, options).into_offset_iter() {
+            writer.take(event, &markdown[bytes]);
+        }
     }
     writer.text.truncate(writer.text.trim_end().len());
     Content {

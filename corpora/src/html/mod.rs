@@ -11,6 +11,7 @@ macro_rules! is_tag {
 }
 
 mod attribute_limit;
+mod flatten;
 mod head;
 mod hints;
 mod line_kind;
@@ -71,9 +72,8 @@ pub enum PageError {
     Binary,
     /// The page is past the limit on bytes or on nodes.
     #[error(
-        "the page has more than {} MiB or {} million nodes; split it, or use --format text",
-        MAX_DOCUMENT_BYTES >> 20,
-        parse::MAX_NODES / 1_000_000
+        "the page has more than {} MiB, or little else than tags; split it, or use --format text",
+        MAX_DOCUMENT_BYTES >> 20
     )]
     TooLarge,
     /// One tag is past the limit on attributes.

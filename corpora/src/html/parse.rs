@@ -15,11 +15,10 @@ use html5ever::tokenizer::{
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
 use html5ever::{Attribute, LocalName, QualName, TokenizerResult, local_name, ns};
 
+use super::flatten::Flattener;
 use super::outline::is_block;
 use super::tree::{Content, Element, NodeId, ROOT, Tree};
 use super::{PageError, attribute_limit};
-
-pub(super) const MAX_NODES: usize = 10_000_000;
 
 /// Deeper elements are flattened, as browsers flatten them; their text is kept.
 const MAX_DEPTH: usize = 512;
@@ -28,7 +27,15 @@ const MAX_DEPTH: usize = 512;
 const PIECE_BYTES: usize = 8 << 10;
 
 pub(super) fn parse(html: &str) -> Result<Tree, PageError> {
+    match build(html, None) {
+        Err(PageError::TooLarge) => build(html, Some(Flattener::default())),
+        built => built,
+    }
+}
+
+fn build(html: &str, flattener: Option<Flattener>) -> Result<Tree, PageError> {
     let sink = Sink {
+        attribute_lists: Cell::new(0),
         tree: RefCell::new(Tree::new()),
         unnamed: RefCell::new(QualName::new(None, ns!(), local_name!(""))),
     };
@@ -43,6 +50,7 @@ pub(super) fn parse(html: &str) -> Result<Tree, PageError> {
         saturated: Cell::new(false),
         dropped: RefCell::default(),
         saw_token: Cell::new(false),
+        flattener: flattener.map(RefCell::new),
     };
     let tokenizer = Tokenizer::new(guard, TokenizerOpts::default());
     let (queue, mut rest) = (BufferQueue::default(), html);
@@ -53,7 +61,8 @@ pub(super) fn parse(html: &str) -> Result<Tree, PageError> {
         let (piece, after) = rest.split_at(end.unwrap_or(rest.len()));
         queue.push_back(StrTendril::from_slice(piece));
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
-        if tokenizer.sink.builder.sink.tree.borrow().len() > MAX_NODES {
+        let sink = &tokenizer.sink.builder.sink;
+        if sink.tree.borrow().len() + sink.attribute_lists.get() > crate::max_nodes(html) {
             return Err(PageError::TooLarge);
         }
         if tokenizer.sink.saw_token.take() {
@@ -78,6 +87,7 @@ struct Guard {
     /// How many start tags of each name were dropped and still await their end tag.
     dropped: RefCell<HashMap<LocalName, usize>>,
     saw_token: Cell<bool>,
+    flattener: Option<RefCell<Flattener>>,
 }
 
 impl Guard {
@@ -119,6 +129,15 @@ impl TokenSink for Guard {
         if !matches!(token, Token::ParseError(_)) {
             self.saw_token.set(true);
         }
+        let token = match &self.flattener {
+            Some(flattener) => flattener.borrow_mut().pass(token, |opening| {
+                _ = self.builder.process_token(opening, line);
+            }),
+            None => Some(token),
+        };
+        let Some(token) = token else {
+            return TokenSinkResult::Continue;
+        };
         let Token::TagToken(mut tag) = token else {
             return self.builder.process_token(token, line);
         };
@@ -164,7 +183,7 @@ fn is_formatting(name: &LocalName) -> bool {
     is_tag!(name, "b" "big" "code" "em" "font" "i" "nobr" "s" "small" "strike" "strong" "tt" "u")
 }
 
-fn holds_raw_text(name: &LocalName) -> bool {
+pub(super) fn holds_raw_text(name: &LocalName) -> bool {
     is_tag!(name, "script" "style" "title" "textarea" "iframe" "noembed" "noframes" "xmp")
 }
 
@@ -187,6 +206,8 @@ impl Tracer for Count {
 struct Sink {
     tree: RefCell<Tree>,
     unnamed: RefCell<QualName>,
+    /// Room for four attributes takes as much as a node.
+    attribute_lists: Cell<usize>,
 }
 
 impl Sink {
@@ -225,6 +246,7 @@ impl TreeSink for Sink {
         attributes: Vec<Attribute>,
         _: ElementFlags,
     ) -> NodeId {
+        (self.attribute_lists).update(|lists| lists + attributes.capacity().div_ceil(4));
         self.tree
             .borrow_mut()
             .create(Content::Element(Element { name, attributes }))

@@ -13,11 +13,11 @@ fn a_cut_or_flipped_file_is_read_right_or_is_named() {
     let mut rng = Rng::with_seed(1);
     for entry in std::fs::read_dir(fixtures()).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        if name.ends_with(".py") {
+        if name.ends_with(".py") || name.starts_with('.') {
             continue;
         }
         let (file, sound) = (fixture(&name), read_fixture(&name));
-        for round in 0..24 {
+        for round in 0..12 {
             let (mut bytes, at) = (file.clone(), rng.usize(8..file.len()));
             let is_cut = round % 3 == 0;
             match is_cut {

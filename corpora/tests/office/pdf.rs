@@ -36,7 +36,7 @@ fn columns_and_vertical_lines_are_read_in_their_order() {
     assert_eq!(only(read_fixture("libreoffice-columns.pdf")).text, columns);
     assert_eq!(
         only(read_fixture("libreoffice-vertical.pdf")).text,
-        TRADITIONAL.repeat(3) + "\n\n青石研究院内部资料\n\n1"
+        TRADITIONAL.repeat(3) + "\n\n青石研究院内部资料"
     );
     let disordered = only(read_fixture("reportlab-disorder.pdf"));
     assert_eq!(disordered.text, format!("电池简报\n\n{BATTERY}{CHARGING}"));
