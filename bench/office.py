@@ -107,6 +107,7 @@ def damage(zici: str, folder: Path) -> None:
                 Path(scratch, f"{copy}.txt").write_text("邻居", encoding="utf-8")
             done = subprocess.run(
                 [zici, "extract", "--json", scratch],
+                check=False,
                 capture_output=True,
                 timeout=600,
                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
