@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use serde::Serialize;
-use zici_corpora::Duplicates;
+use zici_corpora::{Duplicates, ReadOptions};
 use zici_index::{IndexWriter, WriteOptions};
 use zici_pipeline::{Input, Observer, Report};
 
@@ -66,6 +66,10 @@ pub struct IngestArgs {
 }
 
 impl IngestArgs {
+    pub fn is_given(&self) -> bool {
+        self.strict || self.duplicates.is_some() || self.input.options() != ReadOptions::default()
+    }
+
     pub fn input(&self, paths: &[PathBuf]) -> Input {
         let mut input = Input::new(paths);
         input.read = self.input.options();

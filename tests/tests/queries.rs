@@ -162,3 +162,22 @@ fn stored_defaults_hold_for_every_way_in_and_outlast_changes() {
     );
     assert_eq!(ids(&search(&sandbox, &["电池 回收"])), ["b"]);
 }
+
+#[test]
+fn a_flag_that_can_have_no_effect_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes/a.txt", "手机");
+    let run = |line: &str| sandbox.run(line.split(' ')).success();
+    run("index notes -o index");
+    run("search index 手机 --glob *.md").says("no effect on an index");
+    run("search index --exact 手机 --pinyin").says("--pinyin has no effect");
+    run("search index --regex 手机 --synonyms tw").says("--synonyms has no effect");
+    run("configure index --pinyin");
+    for line in [
+        "search notes 手机 --glob *.txt",
+        "search index --exact 手机",
+        "search index --exact 手机 --pinyin=0",
+    ] {
+        assert_eq!(run(line).stderr, "", "{line}");
+    }
+}

@@ -39,6 +39,20 @@ fn segment_gives_words_as_written_line_for_line() {
 }
 
 #[test]
+fn segment_gives_a_title_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.md", "# 北京\n\n我们喜欢\n");
+    sandbox.write("b.jsonl", r#"{"title": "北京", "text": "我们喜欢"}"#);
+    for (file, lines) in [
+        ("a.md", "北京\n\n我们 喜欢\n"),
+        ("b.jsonl", "北京\n我们 喜欢\n"),
+    ] {
+        let cut = sandbox.run(["segment", "--input", file]).success();
+        assert_eq!(cut.stdout, lines);
+    }
+}
+
+#[test]
 fn a_trained_model_cuts_tags_compares_and_stays_with_its_index() {
     let sandbox = Sandbox::new();
     sandbox.write("gold.txt", GOLD.repeat(4));

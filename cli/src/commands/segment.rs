@@ -15,6 +15,8 @@ use crate::output::{self, Stdout, printable};
 
 #[derive(clap::Args)]
 #[command(
+    override_usage = "zici segment [OPTIONS] TEXT
+       zici segment [OPTIONS] --input PATH...    (- is standard input)",
     mut_arg("analyzer", |arg| arg.help("words, jieba, maxmatch, a model, or a TOML file [default: words]")),
     mut_arg("stop_words", |arg| arg.hide(true)),
     after_help = "Examples:
@@ -81,6 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 title_words: words(&segmenter, title, args.pos)?,
             })?);
         }
+        // A heading that gave the title is still the text's first line.
+        let is_repeated = text.trim_start().lines().next().map(str::trim) == Some(title);
+        let title = if is_repeated { "" } else { title };
         // A document with nothing in it still has its line.
         for line in title
             .lines()

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use zici_base::TemporaryDir;
-use zici_index::{Index, IndexWriter, SearchOptions, WriteOptions};
+use zici_index::{Index, IndexWriter, Mode, SearchOptions, WriteOptions};
 
 use crate::analyzer::AnalyzerArgs;
 use crate::home::HomeArgs;
+use crate::output;
 use crate::request::RequestArgs;
 use crate::writing::{self, IngestArgs};
 
@@ -36,7 +37,7 @@ pub struct Args {
     /// Say why the document with this id does or does not match
     #[arg(long, value_name = "ID", conflicts_with = "queries")]
     pub explain_id: Option<String>,
-    /// Run every query of a file: one a line, or BEIR's queries.jsonl
+    /// Run every query of a file: one a line, a table or JSON; - is standard input
     #[arg(long, value_name = "FILE")]
     pub queries: Option<PathBuf>,
     /// Threads to search with [default: one for each core]
@@ -63,16 +64,40 @@ impl Args {
     pub fn options(&self, index: &Index) -> anyhow::Result<SearchOptions> {
         let mut options = self.request.0.over(index.search_options())?;
         options.snippets &= !self.trec;
+        if !matches!(options.mode, Mode::Syntax | Mode::Words) {
+            for (parameter, value) in self.request.0.iter() {
+                let name = parameter.name;
+                if matches!(name, "synonyms" | "pinyin") && !matches!(value, "" | "0") {
+                    output::warn(format_args!(
+                        "--{name} has no effect on --exact, --verbatim or --regex"
+                    ));
+                }
+            }
+        }
         Ok(options)
+    }
+
+    /// For a search that reads no files.
+    pub fn warn_of_input_flags(&self) {
+        if self.ingest.is_given() {
+            output::warn(
+                "input flags such as --glob and --field have no effect on an index that is already built; give them to `zici index`",
+            );
+        }
     }
 
     /// The index, and the directory to keep until the search ends if it is a temporary one.
     pub fn open(&self, paths: &[OsString]) -> anyhow::Result<(Index, Option<TemporaryDir>)> {
         match paths {
-            [dir] if Index::exists(dir) && self.analyzer.is_given() => {
-                Ok((Index::open_with(dir, self.analyzer.load()?)?, None))
+            [dir] if Index::exists(dir) => {
+                self.warn_of_input_flags();
+                let index = if self.analyzer.is_given() {
+                    Index::open_with(dir, self.analyzer.load()?)
+                } else {
+                    Index::open(dir)
+                };
+                Ok((index?, None))
             }
-            [dir] if Index::exists(dir) => Ok((Index::open(dir)?, None)),
             _ => {
                 let dir = zici_base::temporary_dir().context("cannot make a temporary index")?;
                 let writer =

@@ -72,7 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         return batch::run(&index, &queries, args.options(&index)?, &args);
     }
     let path_count = match args.operands.len() {
-        1 => bail!("give an index or files, and then a query: zici search DIR QUERY"),
+        1 => bail!(
+            "give an index or files, and then a query: zici search DIR QUERY; with only a filter, the query is ''"
+        ),
         _ if Index::exists(&args.operands[0]) => 1,
         count => count - 1,
     };

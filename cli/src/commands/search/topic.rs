@@ -11,6 +11,7 @@ use crate::outcome::Outcome;
 use crate::output::{self, Stdout, Style, paint};
 
 pub fn run(name: &str, args: &Args) -> anyhow::Result<Outcome> {
+    args.warn_of_input_flags();
     let mut options = TopicSearchOptions::default();
     options.collapse = !args.topic.no_collapse;
     let searcher = args.topic.home.open()?.searcher(name)?;
