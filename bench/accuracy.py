@@ -18,10 +18,12 @@ RANKERS = {
     "`unigram`": "-a unigram",
     "`cjk`": "-a cjk",
     "`cjk`, k1 1.2, b 0.75": "-a cjk --k1 1.2 --b 0.75",
+    "`words`": "-a words",
     "`jieba`": "-a jieba",
     "`jieba-search`": "-a jieba-search",
     "`whitespace`": "-a whitespace",
 }
+BUILT_IN = "hybrid,unigram,cjk,words,jieba,jieba-search,whitespace"
 ABLATIONS = [
     "--pair-weight 0",
     "--pair-weight 1",
@@ -34,12 +36,15 @@ BAKEOFF = {"PKU": "pku_test", "MSR": "msr_test", "CityU": "cityu_test", "AS": "a
 TREEBANKS = {"GSDSimp": "zh_gsdsimp-ud-test.conllu", "GSD": "zh_gsd-ud-test.conllu"}
 
 
-def evaluate(zici: str, *args: str | Path) -> dict[str, Any]:
-    done = subprocess.run([zici, "eval", *args, "--json"], stdout=subprocess.PIPE, check=False)
+def answers(zici: str, *args: str | Path) -> list[dict[str, Any]]:
+    done = subprocess.run([zici, *args, "--json"], stdout=subprocess.PIPE, check=False)
     if done.returncode != 0:
         sys.exit(done.returncode)
-    scores: dict[str, Any] = json.loads(done.stdout)
-    return scores
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def evaluate(zici: str, *args: str | Path) -> dict[str, Any]:
+    return answers(zici, "eval", *args)[0]
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:
@@ -54,6 +59,25 @@ def ranking(zici: str, sets: list[Path], title: str, settings: dict[str, str]) -
         scores = [evaluate(zici, "retrieval", s, *flags.split())["ndcg@10"] for s in sets]
         rows.append([name, *(f"{score:.4f}" for score in [*scores, mean(scores)])])
     print_table([title, *(s.name for s in sets), "mean"], rows)
+
+
+def without_labels(zici: str, sets: list[Path], scratch: Path) -> None:
+    """What `compare` recommends from each corpus alone, and how often a title finds itself."""
+    verdicts, known_items = ["`compare` recommends"], ["own title first"]
+    for corpus in (folder / "corpus.jsonl" for folder in sets):
+        [report] = answers(zici, "compare", corpus, "-a", BUILT_IN)
+        verdicts.append(f"`{report['verdict']['recommended']}`")
+        titles = [title for it in answers(zici, "extract", corpus) if (title := it["title"])]
+        if not titles:
+            known_items.append("-")
+            continue
+        queries = scratch / "titles.json"
+        queries.write_text(json.dumps(titles))
+        results = answers(zici, "search", corpus, "--queries", queries, "-k", "1")
+        firsts = [result["hits"][0]["title"] if result["hits"] else None for result in results]
+        found = sum(first == title for first, title in zip(firsts, titles, strict=True))
+        known_items.append(f"{found:,} of {len(titles):,}")
+    print_table(["With no labels", *(s.name for s in sets)], [verdicts, known_items])
 
 
 def segmentation(zici: str, folder: Path, unfolded: Path) -> None:
@@ -87,6 +111,7 @@ def main() -> None:
     ranking(args.zici, sets, "nDCG@10", RANKERS)
     ranking(args.zici, sets, "`hybrid` with", {f"`{flags}`": flags for flags in ABLATIONS})
     with tempfile.TemporaryDirectory() as scratch:
+        without_labels(args.zici, sets, Path(scratch))
         unfolded = Path(scratch, "unfolded.toml")
         unfolded.write_text('tokenizer = "jieba"\nfolds = { all = false }\n')
         segmentation(args.zici, args.data / "segmentation", unfolded)
