@@ -188,6 +188,24 @@ impl Sandbox {
         path
     }
 
+    /// Copies the files of a folder of the source tree to the same path here.
+    pub fn copy_from_workspace(&self, folder: &str) {
+        let files = workspace_root().join(folder).read_dir();
+        for file in files.expect("the folder exists") {
+            let file = file.expect("the folder can be listed");
+            let contents = fs::read(file.path()).expect("the file can be read");
+            self.write(Path::new(folder).join(file.file_name()), contents);
+        }
+    }
+
+    /// Runs a shell script here until a command fails. In it, `zici` is the binary under test.
+    pub fn shell(&self, script: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.current_dir(self.0.path()).env("ZICI", binary());
+        let script = format!("zici() {{ \"$ZICI\" \"$@\"; }}\n{script}");
+        Run::of(shell.arg("-ec").arg(script))
+    }
+
     /// [`zici`], with this as its working directory.
     pub fn zici(&self) -> Command {
         let mut command = zici();

@@ -1,28 +1,16 @@
 //! The manual's walk through the job works as written.
 
 use std::fs;
-use std::process::Command;
 
-use zici_tests::{Run, Sandbox, binary, workspace_root};
+use zici_tests::{Sandbox, workspace_root};
 
 use super::{graded, read};
 
 #[test]
 fn every_command_of_the_walk_succeeds() {
     let sandbox = Sandbox::new();
-    for folder in ["corpora/samples", "examples/workbench"] {
-        for file in workspace_root()
-            .join(folder)
-            .read_dir()
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            sandbox.write(
-                std::path::Path::new(folder).join(file.file_name()),
-                fs::read(file.path()).unwrap(),
-            );
-        }
-    }
+    sandbox.copy_from_workspace("corpora/samples");
+    sandbox.copy_from_workspace("examples/workbench");
     let page = fs::read_to_string(workspace_root().join("docs/workbench.md")).unwrap();
     let blocks: Vec<&str> = page
         .split("```sh\n")
@@ -31,14 +19,7 @@ fn every_command_of_the_walk_succeeds() {
         .collect();
     assert!(blocks.len() >= 6);
     for block in blocks {
-        let mut shell = Command::new("sh");
-        shell.current_dir(sandbox.path("")).env("ZICI", binary());
-        Run::of(
-            shell
-                .arg("-ec")
-                .arg(format!("zici() {{ \"$ZICI\" \"$@\"; }}\n{block}")),
-        )
-        .success();
+        sandbox.shell(block).success();
         if block.contains("zici pool") {
             // The step that is left to the reader: here a hit is relevant if it quotes the query.
             let quotes_query =
