@@ -56,7 +56,8 @@ impl Statistic {
     pub fn default_order(self) -> &'static str {
         match self {
             Self::Concordance => "id",
-            Self::Frequencies | Self::NewWords => "count",
+            Self::Frequencies => "count",
+            Self::NewWords => "score",
             Self::Collocates => "log_dice",
             Self::Keywords => "log_likelihood",
         }

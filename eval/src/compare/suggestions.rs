@@ -23,7 +23,7 @@ pub struct SuggestedWord {
     pub count: u32,
 }
 
-/// The most frequent first.
+/// The surest first.
 pub(super) fn find(
     segmenter: &Arc<dyn Analyzer>,
     documents: &[Document],

@@ -12,7 +12,7 @@ use zici_index::Selection;
 
 use crate::counting::{Counter, Counting, Counts, Tally, Total};
 use crate::error::{Result, StatsError};
-use crate::measures::{cohesion, entropy};
+use crate::measures::{cohesion, entropy, per_million};
 use crate::ranking::{Columns, Order};
 use crate::sorter::{Sorted, Sorter};
 use crate::spill::put_number;
@@ -20,19 +20,12 @@ use crate::words::{Cutter, spelling};
 use crate::{Options, Statistic, Study, Summary, Table};
 use pieces::{Lexicon, RunReader, SEAM};
 
-const COLUMNS: Columns = &[
-    "term",
-    "count",
-    "documents",
-    "cohesion",
-    "freedom",
-    "runs",
-    "pieces",
-];
+const COLUMNS: Columns = &["term", "count", "documents", "cohesion", "freedom", "score"];
 const LEAST_COUNT: u64 = 5;
 /// Only the commonest runs are weighed, which bounds memory whatever the corpus.
 const MOST_RUNS: usize = 1_000_000;
-const LEAST_COHESION: f64 = 0.3;
+const LEAST_COMPOUND_COUNT: u64 = 15;
+const MOST_COMPOUNDS_PER_MILLION: f64 = 20.0;
 const LEAST_FREEDOM: f64 = 1.0;
 /// The group of a neighbour is its character, with this bit if it is on the right.
 const ON_THE_RIGHT: u32 = 1 << 24;
@@ -99,7 +92,10 @@ impl Search<'_> {
                 .match_indices(SEAM)
                 .filter_map(at_seam)
                 .reduce(f64::min)?;
-            let least = self.options.min_cohesion.unwrap_or(LEAST_COHESION);
+            let least = self
+                .options
+                .min_cohesion
+                .unwrap_or_else(|| least_cohesion(key, runs, pieces));
             (cohesion >= least && !self.lexicon.contains(&key.replace(SEAM, ""))).then(|| {
                 Candidate {
                     key: key.into(),
@@ -255,8 +251,7 @@ impl Search<'_> {
                 documents as f64,
                 candidate.cohesion,
                 candidate.freedom,
-                candidate.runs as f64,
-                candidate.key.split(SEAM).count() as f64,
+                candidate.cohesion.powi(3) * (candidate.runs as f64).log2(),
             ];
             ranking.offer(total, &figures, false)
         })?;
@@ -265,6 +260,24 @@ impl Search<'_> {
             ..Summary::default()
         };
         order.table(rankings, summary)
+    }
+}
+
+/// What is asked of a run depends on its shape. Joining loose characters loses nothing, but joining
+/// a known word to another hides it from a search. That takes much evidence, and is not done to the
+/// phrases that a corpus is full of unless their halves hardly occur apart.
+fn least_cohesion(key: &str, runs: u64, all_pieces: u64) -> f64 {
+    let pieces = key.split(SEAM).count();
+    let characters = key.chars().count() + 1 - pieces;
+    let is_attested_but_rare =
+        runs >= LEAST_COMPOUND_COUNT && per_million(runs, all_pieces) <= MOST_COMPOUNDS_PER_MILLION;
+    match characters {
+        2 => 0.15,
+        _ if characters == pieces => 0.6,
+        3 if is_attested_but_rare => 0.2,
+        3 => 0.8,
+        _ if is_attested_but_rare => 0.6,
+        _ => 0.95,
     }
 }
 

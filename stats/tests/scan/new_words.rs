@@ -7,7 +7,7 @@ use crate::corpus::{Corpus, SEEDS, folded};
 #[test]
 fn new_words_are_counted_as_their_concordance_is() {
     for corpus in SEEDS.map(Corpus::random) {
-        let (rows, _) = corpus.run(NewWords, &[]);
+        let (rows, _) = corpus.run(NewWords, &[("min_cohesion", "0.6")]);
         assert!(
             rows.iter().any(|row| row.text("term") == "一带一路"),
             "{rows:?}"

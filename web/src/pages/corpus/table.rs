@@ -113,6 +113,7 @@ fn label(frame: &Frame<'_>, column: &'static str) -> &'static str {
         "reference_per_million" => ("对照每百万", "Per million there"),
         "cohesion" => ("凝固度", "Cohesion"),
         "freedom" => ("自由度", "Freedom"),
+        "score" => ("得分", "Score"),
         other => (other, other),
     };
     frame.say(chinese, english)
