@@ -52,13 +52,15 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=1000)
     parser.add_argument("--skip", type=int, default=0, help="documents to pass over first")
     parser.add_argument("--call", action="append", choices=CALLS, help="default: all")
-    parser.add_argument("--jieba-rs", type=Path, default=JIEBA_RS, help="its harness")
+    parser.add_argument("--jieba-rs", action="store_true", help="build it, and compare with it too")
     args = parser.parse_args()
     with args.corpus.open("rb") as file:
         records = list(itertools.islice(file, args.skip, args.skip + args.documents))
     texts = [json.loads(record)["text"] for record in records]
-    printed = subprocess.check_output([args.jieba_rs, "tag"], input=b"".join(records))
-    peers = [json.loads(line) for line in printed.splitlines()]
+    peers: list[Any] = [None] * len(texts)
+    if args.jieba_rs:
+        printed = subprocess.check_output([JIEBA_RS, "tag"], input=b"".join(records))
+        peers = [json.loads(line) for line in printed.splitlines()]
     megabytes = len("".join(texts).encode()) / 1e6
 
     jieba.setLogLevel(logging.WARNING)
@@ -71,7 +73,7 @@ def main() -> None:
             (theirs, slow), (mine, fast) = timed(call, jieba, text), timed(call, ours, text)
             same += list(map(str, theirs)) == list(map(str, mine))
             their_time, our_time = their_time + slow, our_time + fast
-            if name == "posseg.lcut":
+            if peer and name == "posseg.lcut":
                 same_tags += len(placed(theirs) & placed(peer["tagged"]))
                 tags += len(theirs)
         speeds = [f"{megabytes / seconds:.3g}" for seconds in (their_time, our_time)]
@@ -79,8 +81,10 @@ def main() -> None:
         if tags:
             notes.append(f"jieba-rs has {same_tags:,} of jieba's {tags:,} tagged words")
     print_table([f"{len(texts):,} documents", "Equal", "jieba, MB/s", "zici, MB/s", "Ratio"], rows)
-    alike = sum(ours.lcut(t, HMM=False) == p["plain"] for t, p in zip(texts, peers, strict=True))
-    print(*notes, f"with HMM=False, jieba-rs cuts {alike:,} documents as zici does", sep="\n")
+    if args.jieba_rs:
+        pairs = zip(texts, peers, strict=True)
+        alike = sum(ours.lcut(text, HMM=False) == peer["plain"] for text, peer in pairs)
+        print(*notes, f"with HMM=False, jieba-rs cuts {alike:,} documents as zici does", sep="\n")
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@
 import argparse
 import csv
 import json
+import os
 import random
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 POOLED_QUERIES = 100
@@ -15,9 +15,15 @@ SHUFFLES = 20
 
 
 def seconds(*command: str | Path) -> tuple[float, str]:
-    start = time.perf_counter()
+    """The processor time that a command takes, and what it prints."""
+    start = os.times()
     done = subprocess.run(command, capture_output=True, check=True, encoding="utf-8")
-    return time.perf_counter() - start, done.stdout
+    end = os.times()
+    user, system = (
+        end.children_user - start.children_user,
+        end.children_system - start.children_system,
+    )
+    return user + system, done.stdout
 
 
 def report(what: str, first: float, second: float) -> None:
