@@ -216,3 +216,18 @@ fn a_text_that_is_nearly_all_markup_is_still_read() {
     let marks = "*甲* ".repeat(400_000) + "完";
     assert!(common::read("a.md", &marks).clean().texts() == [&marks]);
 }
+
+#[test]
+fn a_lead_above_the_article_is_kept_unless_it_is_cut_from_it_and_buttons_are_not() {
+    const LEAD: &str = "两岸居民盼了十年的这座桥，让每天两万人的通勤从此不必再等渡船。";
+    let body = [FIRST, SECOND, FIRST, SECOND].join("\n\n");
+    let with = |lead: &str| {
+        page(&format!(
+            "<title>新桥通车</title><h1>新桥通车</h1><div>{lead}</div>\
+             <div><a href=/a>微博上的讨论</a> <a href=/b>微信里的讨论</a></div>\
+             <div><p>{FIRST}<p>{SECOND}<p>编辑<p>{FIRST}<p>{SECOND}</div>"
+        ))
+    };
+    assert_eq!(with(LEAD).text, format!("{LEAD}\n\n{body}"));
+    assert_eq!(with(&format!("摘要：{FIRST}")).text, body);
+}

@@ -1,12 +1,13 @@
 //! Word's `.docx`.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use crate::flow::{self, Levels};
+use crate::flow::{self, Rank};
 use crate::limits::Budget;
 use crate::package::Package;
-use crate::xml::Node;
-use crate::{Html, Result, Text, mhtml};
+use crate::xml::{Attributes, Node};
+use crate::{Heading, Html, Result, Text, mhtml};
 
 pub(crate) fn read(package: &Package, main: &str, budget: &Budget) -> Result<Text> {
     let related = package.relationships(main, budget)?;
@@ -14,12 +15,18 @@ pub(crate) fn read(package: &Package, main: &str, budget: &Budget) -> Result<Tex
         let related = related.iter().filter(move |own| own.kind == kind);
         related.map(|own| own.part.as_str())
     };
-    let levels = match parts("styles").find(|part| package.has(part)) {
-        Some(styles) => heading_levels(package, styles, budget)?,
-        None => Levels::new(),
-    };
     let (mut text, mut seen) = (Text::default(), HashSet::new());
-    flow::read(package, main, &levels, budget, &mut text)?;
+    let styled = flow::read(package, main, budget, &mut text)?.styled;
+    let mut styles = Styles::default();
+    if let Some(part) = parts("styles").find(|part| package.has(part)) {
+        styles.read(package, part, &styled, budget)?;
+    }
+    for (rank, line) in styled {
+        if let Some(level) = styles.level(&rank) {
+            let line = text.text[line].to_owned();
+            text.headings.push(Heading { level, text: line });
+        }
+    }
     for part in ["diagramData", "footnotes", "endnotes"]
         .into_iter()
         .flat_map(parts)
@@ -60,36 +67,70 @@ struct Style {
     parent: String,
 }
 
-/// A style's id is in the language of the Word that made it, but its name is in English.
-fn heading_levels(package: &Package, part: &str, budget: &Budget) -> Result<Levels> {
-    const MAX_ANCESTORS: usize = 16;
-    let mut styles: Vec<(String, Style)> = Vec::new();
-    package.walk(part, budget, &["latentStyles", "rPr"], |node| {
-        let Node::Start(name, attributes) = node else {
-            return Ok(());
-        };
-        let value = |name| attributes.get(name).unwrap_or_default();
-        match (name, styles.last_mut()) {
-            ("style", _) => styles.push((value("styleId").into(), Style::default())),
-            ("basedOn", Some((_, style))) => style.parent = value("val").into(),
-            // A level of 0 keeps a style from its parent's.
-            ("outlineLvl", Some((_, style))) => {
-                style.level = flow::outline_level(attributes).or(Some(0));
+/// By id.
+#[derive(Default)]
+struct Styles(HashMap<String, Style>);
+
+impl Styles {
+    /// Reads only as far as those that are used, since the list can be longer than the document.
+    fn read(
+        &mut self,
+        package: &Package,
+        part: &str,
+        styled: &[(Rank, Range<usize>)],
+        budget: &Budget,
+    ) -> Result<()> {
+        let used = styled.iter().filter_map(|(rank, _)| match rank {
+            Rank::Style(id) => Some(id.clone()),
+            Rank::Level(_) => None,
+        });
+        let mut wanted: HashSet<_> = used.collect();
+        let (mut id, mut style) = (String::new(), Style::default());
+        package.search(part, budget, &["latentStyles", "rPr"], |node| {
+            match node {
+                Node::Start("style", attributes) => {
+                    id = attributes.get("styleId").unwrap_or_default().into();
+                }
+                Node::Start(name, attributes) => style.take(name, attributes),
+                Node::End("style") => {
+                    let style = std::mem::take(&mut style);
+                    if wanted.remove(&id) && !self.0.contains_key(&style.parent) {
+                        wanted.extend(Some(style.parent.clone()).filter(|own| !own.is_empty()));
+                    }
+                    self.0.insert(std::mem::take(&mut id), style);
+                }
+                _ => {}
             }
-            ("name", Some((_, style))) => {
-                let name = value("val").to_lowercase();
+            Ok(wanted.is_empty())
+        })
+    }
+
+    fn level(&self, rank: &Rank) -> Option<u8> {
+        const MAX_ANCESTORS: usize = 16;
+        let style = match rank {
+            Rank::Level(level) => return Some(*level),
+            Rank::Style(id) => self.0.get(id),
+        };
+        let line = std::iter::successors(style, |style| self.0.get(&style.parent));
+        let level = line.take(MAX_ANCESTORS).find_map(|style| style.level);
+        level.filter(|&level| level > 0)
+    }
+}
+
+impl Style {
+    /// Its id is in the language of the Word that made it, but its name is in English.
+    fn take(&mut self, name: &str, attributes: Attributes<'_>) {
+        let value = || attributes.get("val").unwrap_or_default();
+        match name {
+            "basedOn" => self.parent = value().into(),
+            // A level of 0 keeps a style from its parent's.
+            "outlineLvl" => self.level = flow::outline_level(attributes).or(Some(0)),
+            "name" => {
+                let name = value().to_lowercase();
                 let number = name.strip_prefix("heading ").and_then(|n| n.parse().ok());
-                style.level = number.or((name == "title").then_some(1));
+                self.level = number.or((name == "title").then_some(1));
             }
             _ => {}
         }
-        Ok(())
-    })?;
-    let styles: HashMap<_, _> = styles.into_iter().collect();
-    let levels = styles.iter().filter_map(|(id, style)| {
-        let line = std::iter::successors(Some(style), |style| styles.get(&style.parent));
-        let level = line.take(MAX_ANCESTORS).find_map(|style| style.level)?;
-        (level > 0).then(|| (id.clone(), level))
-    });
-    Ok(levels.collect())
+    }
 }

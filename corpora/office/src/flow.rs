@@ -3,7 +3,7 @@
 //! A paragraph is gathered from all its runs, since any change of format, language or revision
 //! starts a new one, even inside a word.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::limits::Budget;
 use crate::package::Package;
@@ -23,13 +23,28 @@ const UNSEEN: [&str; 8] = [
     "tabLst",
 ];
 
-/// The heading level of each of Word's styles that has one, by id.
-pub(crate) type Levels = HashMap<String, u8>;
+/// A longer paragraph is no heading, whatever its style.
+const MAX_HEADING_BYTES: usize = 200;
+
+/// What a part says of its headings.
+#[derive(Default)]
+pub(crate) struct Outline {
+    /// It is left out of the text, since it may stand anywhere.
+    pub slide_title: String,
+    /// Word's short paragraphs that may be headings, and where they are in the text.
+    pub styled: Vec<(Rank, Range<usize>)>,
+}
+
+pub(crate) enum Rank {
+    Level(u8),
+    /// That of the style with this id, if it has one.
+    Style(String),
+}
 
 #[derive(Default)]
 struct Paragraph {
     text: String,
-    level: Option<u8>,
+    rank: Option<Rank>,
 }
 
 #[derive(Default)]
@@ -49,7 +64,6 @@ enum Shape {
 
 struct Flow<'a> {
     out: &'a mut Text,
-    levels: &'a Levels,
     /// A text box's paragraphs stand inside another, and are written before it.
     open: Vec<Paragraph>,
     run: Run,
@@ -57,27 +71,25 @@ struct Flow<'a> {
     open_cells: usize,
     separator: &'static str,
     shape: Shape,
-    slide_title: String,
+    outline: Outline,
 }
 
-/// Adds a part's text to `out`. A slide's title is returned instead, wherever it stands.
+/// Adds a part's text to `out`.
 pub(crate) fn read(
     package: &Package,
     part: &str,
-    levels: &Levels,
     budget: &Budget,
     out: &mut Text,
-) -> Result<String> {
+) -> Result<Outline> {
     let mut flow = Flow {
         out,
-        levels,
         open: Vec::new(),
         run: Run::default(),
         is_in_text: false,
         open_cells: 0,
         separator: "\n\n",
         shape: Shape::Body,
-        slide_title: String::new(),
+        outline: Outline::default(),
     };
     package.walk(part, budget, &UNSEEN, |node| {
         match node {
@@ -88,14 +100,14 @@ pub(crate) fn read(
         }
         Ok(())
     })?;
-    Ok(flow.slide_title)
+    Ok(flow.outline)
 }
 
 /// The text of a part, if it is there, with no regard to headings.
 pub(crate) fn plain(package: &Package, part: &str, budget: &Budget) -> Result<String> {
     let mut out = Text::default();
     if package.has(part) {
-        read(package, part, &Levels::new(), budget, &mut out)?;
+        read(package, part, budget, &mut out)?;
     }
     Ok(out.text)
 }
@@ -123,8 +135,10 @@ impl Flow<'_> {
             ("vanish", _) => self.run.is_hidden = !["0", "false", "off"].contains(&&*value()),
             ("vertAlign", _) => self.run.is_raised = value() == "superscript",
             ("rPr", _) => self.run.is_raised = attributes.number("baseline") > Some(0_i32),
-            ("pStyle", Some(paragraph)) => paragraph.level = self.levels.get(&*value()).copied(),
-            ("outlineLvl", Some(paragraph)) => paragraph.level = outline_level(attributes),
+            ("pStyle", Some(paragraph)) => paragraph.rank = Some(Rank::Style(value().into())),
+            ("outlineLvl", Some(paragraph)) => {
+                paragraph.rank = outline_level(attributes).map(Rank::Level)
+            }
             ("tc", _) => self.open_cells += 1,
             ("ph", _) => {
                 self.shape = match attributes.get("type").as_deref() {
@@ -167,17 +181,21 @@ impl Flow<'_> {
     }
 
     fn end_paragraph(&mut self) -> Result<()> {
-        let Paragraph { text, level } = self.open.pop().unwrap_or_default();
+        let Paragraph { text, rank } = self.open.pop().unwrap_or_default();
         let is_in_cell = self.open_cells > 0;
         self.is_in_text = false;
-        match (self.shape, level) {
-            (Shape::Furniture, _) => {}
-            (Shape::Title, _) => self.slide_title.extend([&*text, " "]),
-            (_, Some(level)) if !is_in_cell => self.out.push_heading(level, &text)?,
-            _ if self.out.push(self.separator, &text)? => {
+        match self.shape {
+            Shape::Furniture => {}
+            Shape::Title => self.outline.slide_title.extend([&*text, " "]),
+            Shape::Body if self.out.push(self.separator, &text)? => {
+                let (len, end) = (text.trim().len(), self.out.text.len());
+                let is_line =
+                    !is_in_cell && len <= MAX_HEADING_BYTES && !text.trim().contains('\n');
+                let rank = rank.filter(|_| is_line);
+                (self.outline.styled).extend(rank.map(|rank| (rank, end - len..end)));
                 self.separator = if is_in_cell { "\n" } else { "\n\n" };
             }
-            _ => {}
+            Shape::Body => {}
         }
         Ok(())
     }

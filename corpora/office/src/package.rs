@@ -1,7 +1,6 @@
 //! A zip whose members are the parts of one document, and name each other.
 
 use std::collections::HashMap;
-use std::io::Read;
 
 use percent_encoding::percent_decode_str;
 
@@ -77,7 +76,7 @@ impl Package {
         limits::read_whole(self.open(part, budget)?)
     }
 
-    /// See [`xml::walk`].
+    /// Reads all of a part that is XML, less the elements that are `ignored`.
     pub fn walk(
         &self,
         part: &str,
@@ -85,25 +84,32 @@ impl Package {
         ignored: &[&str],
         mut visit: impl FnMut(Node<'_>) -> Result<()>,
     ) -> Result<()> {
+        self.search(part, budget, ignored, |node| visit(node).map(|()| false))
+    }
+
+    /// Walks until `visit` has found what it wants. The part's checksum is then not checked.
+    pub fn search(
+        &self,
+        part: &str,
+        budget: &Budget,
+        ignored: &[&str],
+        mut visit: impl FnMut(Node<'_>) -> Result<bool>,
+    ) -> Result<()> {
         xml::walk(self.open(part, budget)?, ignored, &mut visit)
     }
 
     /// The name of the part's outermost element. A part that is not XML has none.
     pub fn root_name(&self, part: &str, budget: &Budget) -> Result<String> {
-        const HEAD_BYTES: u64 = 16 << 10;
-        let mut root = None;
-        let head = self.open(part, budget)?.take(HEAD_BYTES);
-        let walked = xml::walk(head, &[], &mut |node| {
-            if let (Node::Start(name, _), None) = (node, &root) {
-                root = Some(name.to_owned());
-            }
-            Ok(())
-        });
-        match root {
-            _ if !part.ends_with(".xml") => Ok(String::new()),
-            Some(root) => Ok(root),
-            None => walked.map(|()| String::new()),
+        let mut root = String::new();
+        if part.ends_with(".xml") {
+            self.search(part, budget, &[], |node| {
+                if let Node::Start(name, _) = node {
+                    root = name.to_owned();
+                }
+                Ok(!root.is_empty())
+            })?;
         }
+        Ok(root)
     }
 
     /// Those to other parts. The package's own are those of the part `""`.

@@ -1,6 +1,6 @@
 //! PowerPoint's `.pptx`. A slide is a page: its title, its other text, and then its notes.
 
-use crate::flow::{self, Levels};
+use crate::flow;
 use crate::limits::Budget;
 use crate::package::{self, Package};
 use crate::xml::Node;
@@ -20,7 +20,7 @@ pub(crate) fn read(package: &Package, main: &str, budget: &Budget) -> Result<Tex
     let mut text = Text::default();
     for slide in slides {
         let mut body = Text::default();
-        let title = flow::read(package, slide, &Levels::new(), budget, &mut body)?;
+        let title = flow::read(package, slide, budget, &mut body)?.slide_title;
         text.pages.push(text.text.len());
         text.push_heading(1, &title)?;
         text.push("\n\n", &body.text)?;

@@ -1,6 +1,7 @@
 //! XML as a stream of tags and text. It is not parsed recursively, and no entity is expanded.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::io::{BufReader, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -10,7 +11,7 @@ use quick_xml::{Reader, escape};
 use crate::limits::MAX_BYTES;
 use crate::{Error, Result};
 
-const BUFFER_BYTES: usize = 32 << 10;
+const BUFFER_BYTES: usize = 8 << 10;
 const MAX_DEPTH: usize = 1000;
 
 /// Names are without their prefixes, which differ between programs. An empty element has an end.
@@ -48,11 +49,12 @@ impl<'a> Attributes<'a> {
     }
 }
 
-/// Reads a document to its end, less the elements that are `ignored` and all inside them.
+/// Reads a document, less the elements that are `ignored` and all inside them, until it ends or
+/// `visit` says that it has enough.
 pub(crate) fn walk(
     bytes: impl Read,
     ignored: &[&str],
-    visit: &mut dyn FnMut(Node<'_>) -> Result<()>,
+    visit: &mut dyn FnMut(Node<'_>) -> Result<bool>,
 ) -> Result<()> {
     // A part may be in UTF-16, and then has a byte order mark.
     let utf8 = DecodeReaderBytesBuilder::new()
@@ -62,7 +64,10 @@ pub(crate) fn walk(
     let mut reader = Reader::from_reader(BufReader::with_capacity(BUFFER_BYTES, utf8.take(0)));
     reader.config_mut().allow_dangling_amp = true;
     let (mut buffer, mut depth, mut ignored_at) = (Vec::new(), 0, None);
-    loop {
+    let has_enough = Cell::new(false);
+    let mut visit =
+        |node: Node<'_>| visit(node).map(|enough| has_enough.update(|had| had | enough));
+    while !has_enough.get() {
         buffer.clear();
         // No one tag or text may be larger than a document.
         reader.get_mut().get_mut().set_limit(MAX_BYTES as u64);
@@ -104,6 +109,7 @@ pub(crate) fn walk(
             _ => {}
         }
     }
+    Ok(())
 }
 
 fn cause(error: quick_xml::Error) -> Error {

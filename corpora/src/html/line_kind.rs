@@ -55,6 +55,7 @@ const SEQUEL_OPENINGS: &[&str] = &[
     "免责声明",
     "版权声明",
     "特别声明",
+    "反侵权公告",
     "相關新聞",
     "相關文章",
     "相關報導",
@@ -128,6 +129,8 @@ const NOTICE_WORDS: &[&str] = &[
     "转载请",
     "未经授权",
     "未经许可",
+    "未经书面",
+    "Trackback",
     "ICP",
     "公网安备",
     "Copyright",
@@ -212,6 +215,14 @@ pub(super) fn classify(text: &str, link_bytes: usize) -> Kind {
     } else {
         Kind::Fragment
     }
+}
+
+/// Whether the whole line is what a button says, perhaps with a count.
+pub(super) fn is_button(text: &str) -> bool {
+    const BUTTONS: &str = "回复 回覆 编辑 編輯 播报 订阅 訂閱 分享 收藏 点赞 举报 檢舉 打赏 复制 复制代码 \
+                           展开全文 收起 广告 廣告 Copy";
+    let word = text.trim_matches(|c: char| c.is_ascii_digit() || " []()（）【】".contains(c));
+    word.len() <= 12 && BUTTONS.split(' ').any(|button| button == word)
 }
 
 /// 相关新闻： does, but not 相关内容如下.

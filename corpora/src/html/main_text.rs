@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::hints::{self, Hint};
-use super::line_kind::Kind;
+use super::line_kind::{self, Kind};
 use super::measures::Measures;
 use super::outline::{Block, Outline};
 use super::thread;
@@ -31,8 +31,12 @@ pub(super) fn choose(outline: &Outline<'_>, title: &str, is_forum: bool) -> Opti
     let measures = Measures::new(outline, title);
     let article = widen(&measures, best_block(&measures)?);
     let mut chosen = vec![false; outline.lines.len()];
-    for block in thread::posts(&measures, article, is_forum).unwrap_or_else(|| vec![article]) {
+    let posts = thread::posts(&measures, article, is_forum);
+    for &block in posts.as_deref().unwrap_or(&[article]) {
         choose_lines(&measures, block, &mut chosen);
+    }
+    if let (None, Some(lead)) = (posts, lead(&measures, article)) {
+        chosen[lead] = true;
     }
     if let Some(table) =
         table_after(&measures, article).filter(|table| table.start > 0 && chosen[table.start - 1])
@@ -166,6 +170,33 @@ fn widen(measures: &Measures<'_>, mut article: usize) -> usize {
     article
 }
 
+/// A paragraph that stands alone between the headline and the article, unless the article says it
+/// again, as it does a summary that was cut from it.
+fn lead(measures: &Measures<'_>, article: usize) -> Option<usize> {
+    const MAX_LINES_BETWEEN: usize = 15;
+    const MIN_LEAD_BYTES: usize = 90;
+    const COMPARED_CHARS: usize = 12;
+    let (outline, lines) = (measures.outline, measures.lines_of(article));
+    let between = measures.headline? + 1..lines.start;
+    let mut paragraphs = between.clone().filter(|&line| {
+        let text = outline.line_text(line);
+        measures.kinds[line] == Kind::Prose
+            && text.len() >= MIN_LEAD_BYTES
+            && text
+                .trim_end_matches(|c: char| c.is_ascii() || c == '”')
+                .ends_with(['。', '！', '？'])
+            && measures.asides[outline.lines[line].block] == measures.asides[article]
+    });
+    let lead = (paragraphs.next()).filter(|_| between.len() <= MAX_LINES_BETWEEN)?;
+    // From its middle, since it may open with a label.
+    let text = outline.line_text(lead).chars();
+    let sample: String = (text.clone().skip(text.count() / 2).take(COMPARED_CHARS)).collect();
+    let is_repeated = lines
+        .into_iter()
+        .any(|line| outline.line_text(line).contains(&sample));
+    (!is_repeated && paragraphs.next().is_none()).then_some(lead)
+}
+
 /// The lines of a table of data that follows the article, as a notice's list of names does.
 fn table_after(measures: &Measures<'_>, article: usize) -> Option<Range<usize>> {
     let Outline { blocks, lines, .. } = measures.outline;
@@ -193,12 +224,19 @@ fn choose_lines(measures: &Measures<'_>, block: usize, chosen: &mut [bool]) {
     let (outline, all) = (measures.outline, measures.lines_of(block));
     let body = body_of(measures, all.clone());
     let is_content = |line: usize| body.contains(&line) && measures.kinds[line].is_content();
+    let is_in_row = |line: usize| {
+        outline.lines[line..]
+            .iter()
+            .take(2)
+            .any(|own| own.continues_row)
+    };
     for line in body.clone() {
         // A lone link between paragraphs is a reference, and a table of data holds dates and links.
         let is_enclosed = line > 0 && is_content(line - 1) && is_content(line + 1);
         let is_datum = outline.lines[line].continues_row && line > 0 && chosen[line - 1];
         let is_code = is_tag!(outline.line_tag(line), "pre");
-        chosen[line] = is_content(line) || is_enclosed || is_datum || is_code;
+        let is_button = line_kind::is_button(outline.line_text(line)) && !is_in_row(line);
+        chosen[line] = (is_content(line) || is_enclosed || is_datum) && !is_button || is_code;
     }
     let inner = (block + 1..outline.blocks.len())
         .take_while(|&inner| measures.lines_of(inner).start < all.end);

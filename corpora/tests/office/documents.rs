@@ -67,6 +67,26 @@ fn a_page_that_was_wrapped_as_a_word_file_is_read() {
 }
 
 #[test]
+fn a_file_with_no_text_is_named() {
+    let outcome = read("a.docx", package("<document><p/></document>", &[]));
+    assert!(outcome.warnings[0].starts_with("a.docx: it has no text"));
+}
+
+#[test]
+fn a_heading_is_known_by_its_styles_name_or_its_parents() {
+    let styles = "<styles><style styleId='mine'><basedOn val='1'/></style>\
+        <style styleId='1'><name val='heading 1'/></style><style styleId='a'/></styles>";
+    let paragraph = |(style, text)| format!("<p><pStyle val='{style}'/><t>{text}</t></p>");
+    let body = [("1", "甲"), ("a", "乙"), ("mine", "丙"), ("a", "丁")].map(paragraph);
+    let file = package(
+        &format!("<document>{}</document>", body.concat()),
+        &[("styles", "s.xml", styles)],
+    );
+    let outcome = read_with("a.docx", file, |o| o.passages = Some(99));
+    assert_eq!(field(&outcome, "heading"), ["甲", "丙"]);
+}
+
+#[test]
 fn the_content_says_what_a_file_is() {
     for name in ["libreoffice.docx", "reportlab.pdf", "libreoffice.epub"] {
         let text = only(read_fixture(name)).text;

@@ -67,7 +67,10 @@ fn what_is_used_many_times_counts_each_time() {
     // Each form draws the next ten times.
     let form = |next: usize| {
         let entries = format!("/Subtype /Form /Resources << /XObject << /X {next} 0 R >> >>");
-        stream(&entries, "/X Do ".repeat(10) + &" ".repeat(20_000))
+        stream(
+            &entries,
+            "/X Do ".repeat(10) + &" ".repeat(20_000) + "(a) Tj",
+        )
     };
     let forms: Vec<_> = (6..18).map(form).collect();
     let file = pdf(stream("", "/X Do"), "/XObject << /X 5 0 R >>", &forms);

@@ -1,6 +1,6 @@
 //! Runs a page's drawing instructions, to learn which characters stand where.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use hayro_syntax::content::{Instruction, UntypedIter};
@@ -125,6 +125,8 @@ pub(super) struct Interpreter<'a> {
     font_references: HashMap<u32, usize>,
     /// The object numbers of the forms that are being drawn.
     forms: Vec<u32>,
+    /// Those that have only lines and colours, as a logo on every page has.
+    blank_forms: HashSet<u32>,
     drawn: Drawn,
 }
 
@@ -136,6 +138,7 @@ impl<'a> Interpreter<'a> {
             font_numbers: HashMap::new(),
             font_references: HashMap::new(),
             forms: Vec::new(),
+            blank_forms: HashSet::new(),
             drawn: Drawn::default(),
         }
     }
@@ -320,6 +323,9 @@ impl<'a> Interpreter<'a> {
             return Ok(());
         };
         let (dict, id, mut state) = (object.dict(), object.obj_id().obj_number, frame.state);
+        if self.blank_forms.contains(&id) {
+            return Ok(());
+        }
         self.budget.spend(FORM_BYTES)?;
         if dict.get::<Name<'_>>("Subtype").as_deref() == Some(b"Image") {
             self.draw_image(state.transform);
@@ -333,9 +339,14 @@ impl<'a> Interpreter<'a> {
             (dict.get("Matrix").map_or(Matrix::IDENTITY, Matrix)).then(state.transform);
         let own = dict.get::<Dict<'_>>("Resources").map(Resources::new);
         let content = self.bytes_of(&object)?;
+        let shown = |drawn: &Drawn| (drawn.glyphs.len(), drawn.unknown_glyphs, drawn.image_share);
+        let before = shown(&self.drawn);
         self.forms.push(id);
         self.run_stream(&content, own.as_ref().unwrap_or(frame.resources), state)?;
         self.forms.pop();
+        if shown(&self.drawn) == before && !self.drawn.is_damaged {
+            self.blank_forms.insert(id);
+        }
         Ok(())
     }
 

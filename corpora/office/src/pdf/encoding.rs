@@ -46,12 +46,17 @@ pub(super) fn simple(font: &Dict<'_>, name: &str) -> Vec<String> {
         known => known.map(String::from).unwrap_or_default(),
     };
     let (mut texts, mut code): (Vec<_>, _) = ((0..=u8::MAX).map(text).collect(), 0_usize);
+    let is_drawn = font.contains_key("CharProcs");
     let differences = changes.get::<Array<'_>>("Differences").unwrap_or_default();
     for item in differences.iter::<Object<'_>>() {
         match (item, texts.get_mut(code)) {
             (Object::Number(number), _) => code = number.as_i64() as usize,
             (Object::Name(name), Some(text)) => {
-                *text = of_glyph_name(name.as_str());
+                // TeX's bitmap fonts name each glyph by its code.
+                *text = match (name.as_str() == format!("a{code}"), char::from(code as u8)) {
+                    (true, c) if c.is_ascii_graphic() && is_drawn => c.into(),
+                    _ => of_glyph_name(name.as_str()),
+                };
                 code += 1;
             }
             _ => {}

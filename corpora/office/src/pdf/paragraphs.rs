@@ -170,11 +170,10 @@ fn wraps(lines: &[Line], at: usize, step: f32) -> bool {
         .count();
     let is_full = margin - line.right < (2.2 + 0.5 * word as f32) * line.size;
     let is_long = line.width() > 5.5 * line.size;
-    let is_justified = is_full
-        && line.width() > 9.5 * line.size
-        && near
-            .clone()
-            .any(|other| (other.right - line.right).abs() < 0.6 * line.size);
+    let is_aligned = near
+        .clone()
+        .any(|other| (other.right - line.right).abs() < 0.6 * line.size);
+    let is_justified = is_full && line.width() > if is_aligned { 9.5 } else { 35.0 } * line.size;
     if opens_item(&next.text) && (ends_sentence(line) || !is_justified) {
         false
     } else if ends_sentence(line) {

@@ -158,6 +158,12 @@ impl<'a> Builder<'a> {
     }
 
     fn end_sheet(&mut self, name: String, is_hidden: bool) -> Result<()> {
+        // With no rows to go with, notes are the rows.
+        if self.sheet.cells.is_empty() {
+            for (number, note) in std::mem::take(&mut self.sheet.notes) {
+                self.set(number - 1, 0, Value::Text(&note))?;
+            }
+        }
         let mut sheet = std::mem::take(&mut self.sheet);
         (sheet.name, sheet.is_hidden) = (name, is_hidden);
         if is_hidden {

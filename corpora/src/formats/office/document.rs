@@ -71,6 +71,10 @@ fn write(text: Text, settings: &Settings, output: &mut Output<'_>) -> Result<(),
     if !settings.options.keeps_rest() {
         document.rest = Cow::default();
     }
+    if is_blank(&document.text) {
+        let advice = "it has no text; if it shows pictures of text, run them through OCR";
+        output.warn(None, advice.to_owned());
+    }
     (text.losses.into_iter()).for_each(|loss| output.warn(None, loss));
     // Where only the title is marked, lines such as 第一章 say more.
     if headings.len() == 1 && document.text.contains("第一章") {

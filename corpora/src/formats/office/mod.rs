@@ -49,7 +49,7 @@ pub(crate) fn signature(name: &str, head: &[u8]) -> Option<Signature> {
 ///
 /// Web applications export pages and tables as `.doc` and `.xls`, and those are read as such.
 pub(super) fn refusal(name: &str, head: &[u8]) -> Option<Cause> {
-    let damaged = zici_office::Error::Damaged("it does not begin as its name says".to_owned());
+    let damaged = zici_office::Error::Damaged("it is not what its name says".to_owned());
     match extension(name).as_str() {
         _ if head.starts_with(b"{\\rtf") => Some(Cause::UnreadKind),
         own if READ.contains(&own) || (own == "xls" && decode::is_binary(head)) => {
