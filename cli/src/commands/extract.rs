@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use serde::Serialize;
-use zici_corpora::Document;
+use zici_corpora::{Document, write_extracted};
 
 use crate::input::{self, InputArgs};
 use crate::outcome::Outcome;
@@ -30,21 +29,11 @@ pub struct Args {
     input: InputArgs,
 }
 
-#[derive(Serialize)]
-struct Extracted<T> {
-    #[serde(flatten)]
-    document: T,
-    encoding: &'static str,
-}
-
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut out = Stdout::new();
     input::for_each_document(&args.paths, &args.input, args.strict, |document| {
         if args.json {
-            out.json(&Extracted {
-                document: document.export(),
-                encoding: document.encoding,
-            })?;
+            write_extracted(&document, &mut out)?;
         } else {
             print_plain(&mut out, &document)?;
         }

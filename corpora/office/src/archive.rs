@@ -63,7 +63,8 @@ impl Member {
 impl Archive {
     pub(crate) fn read(file: impl Read) -> Result<Self> {
         let (content, bytes) = hold(file)?;
-        let mut buffer = vec![0; rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE];
+        let longest_record = rawzip::MAX_CENTRAL_DIRECTORY_RECORD_SIZE as u64;
+        let mut buffer = vec![0; bytes.clamp(1 << 10, longest_record) as usize];
         let zip = ZipLocator::new()
             .locate_in_reader(content, &mut buffer, bytes)
             .map_err(|_| Error::damaged("it is cut short, or its list of contents is lost"))?;

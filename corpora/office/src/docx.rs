@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use crate::flow::{self, Rank};
-use crate::limits::Budget;
+use crate::limits::{self, Budget};
 use crate::package::Package;
 use crate::xml::{Attributes, Node};
 use crate::{Heading, Html, Result, Text, mhtml};
@@ -47,7 +47,10 @@ pub(crate) fn read(package: &Package, main: &str, budget: &Budget) -> Result<Tex
     for part in parts("aFChunk") {
         let bytes = package.bytes(part, budget)?;
         match part.rsplit('.').next().unwrap_or_default() {
-            "mht" | "mhtml" => text.html.extend(mhtml::read(&bytes)?.html),
+            "mht" | "mhtml" => {
+                let page = limits::guarded(bytes.len() as u64, move |_| mhtml::read(&bytes))?;
+                text.html.extend(page.html);
+            }
             "htm" | "html" | "xhtml" => {
                 let charset = None;
                 text.html.push(Html { bytes, charset });

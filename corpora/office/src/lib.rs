@@ -24,11 +24,10 @@ use std::io::Read;
 
 pub use archive::{Archive, Member};
 pub use error::Error;
-pub use limits::PARSER_THREAD;
 pub use sheets::{Row, Sheet, Workbook};
 pub use text::{Heading, Html, Text};
 
-use limits::{Budget, guarded};
+use limits::{Budget, caught, guarded};
 use package::Package;
 
 type Result<T> = std::result::Result<T, Error>;
@@ -71,10 +70,8 @@ pub enum Opened {
 /// A document that is yet to be parsed.
 pub struct Unparsed {
     bytes: u64,
-    parse: Box<Parse>,
+    parse: Box<dyn FnOnce() -> Result<Text> + Send + Sync>,
 }
-
-type Parse = dyn FnOnce(&Budget) -> Result<Text> + Send + Sync;
 
 impl Unparsed {
     /// The size of its file.
@@ -84,47 +81,44 @@ impl Unparsed {
 
     /// Parses it.
     pub fn read(self) -> Result<Text> {
-        guarded(self.bytes, self.parse)
+        caught(self.parse)
     }
 }
 
 /// Reads a file to its end, and says what it is.
 pub fn open(signature: Signature, file: impl Read) -> Result<Opened> {
     if signature == Signature::Zip {
-        let archive = Archive::read(file)?;
-        return guarded(archive.bytes(), move |budget| open_zip(archive, budget));
+        return caught(|| open_zip(Archive::read(file)?));
     }
     let bytes = limits::read_whole(file)?;
     let len = bytes.len() as u64;
     Ok(match signature {
-        Signature::Pdf => document(len, move |budget| pdf::read(bytes, budget)),
-        Signature::Mhtml => document(len, move |_| mhtml::read(&bytes)),
+        Signature::Pdf => document(len, move || guarded(len, |budget| pdf::read(bytes, budget))),
+        Signature::Mhtml => document(len, move || guarded(len, move |_| mhtml::read(&bytes))),
         _ => Opened::Workbook(guarded(len, move |budget| {
             sheets::xls::read(&bytes, budget)
         })?),
     })
 }
 
-fn open_zip(archive: Archive, budget: &Budget) -> Result<Opened> {
+fn open_zip(archive: Archive) -> Result<Opened> {
     let (len, package) = (archive.bytes(), Package::new(archive));
+    let budget = Budget::for_file(len);
     if package.has(epub::CONTAINER) {
-        return Ok(document(len, move |budget| epub::read(&package, budget)));
+        return Ok(document(len, move || epub::read(&package, &budget)));
     }
-    let Some(main) = package.main_part(budget)? else {
+    let Some(main) = package.main_part(&budget)? else {
         return Ok(Opened::Archive(package.into_archive()));
     };
-    Ok(match package.root_name(&main, budget)?.as_str() {
-        "document" => document(len, move |budget| docx::read(&package, &main, budget)),
-        "presentation" => document(len, move |budget| pptx::read(&package, &main, budget)),
-        "workbook" => Opened::Workbook(sheets::xlsx::read(&package, &main, budget)?),
+    Ok(match package.root_name(&main, &budget)?.as_str() {
+        "document" => document(len, move || docx::read(&package, &main, &budget)),
+        "presentation" => document(len, move || pptx::read(&package, &main, &budget)),
+        "workbook" => Opened::Workbook(sheets::xlsx::read(&package, &main, &budget)?),
         _ => return Err(Error::OtherKind),
     })
 }
 
-fn document(
-    bytes: u64,
-    parse: impl FnOnce(&Budget) -> Result<Text> + Send + Sync + 'static,
-) -> Opened {
+fn document(bytes: u64, parse: impl FnOnce() -> Result<Text> + Send + Sync + 'static) -> Opened {
     let parse = Box::new(parse);
     Opened::Document(Unparsed { bytes, parse })
 }

@@ -1,10 +1,12 @@
 //! What may one file cost? No size that a file states is allocated: bytes are counted against a
-//! [`Budget`] as they are made. The parsers run on a thread that can be given up on.
+//! [`Budget`] as they are made. A library whose work that does not bound runs on a thread that
+//! can be given up on.
 
 use std::io::Read;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -21,9 +23,6 @@ const UNPACKED_RATIO: u64 = 200;
 const STACK_BYTES: usize = 32 << 20;
 const SECONDS: u64 = 30;
 const SECONDS_PER_MIB: u64 = 2;
-
-/// The name of the threads that parse. A panic on one is returned as an [`Error`].
-pub const PARSER_THREAD: &str = "zici-office";
 
 /// How many more bytes a file may unpack to. What is used twice counts twice, so this bounds time
 /// as well as memory. Clones share one count.
@@ -62,7 +61,13 @@ pub(crate) fn check_text(len: usize) -> Result<()> {
     }
 }
 
-/// Parses a file of this size, so that a panic or a loop is an error.
+/// Runs a parser that neither recurses nor works without spending, so that a panic is an error.
+pub(crate) fn caught<T>(parse: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(parse))
+        .unwrap_or_else(|_| Err(Error::damaged("the parser failed on it")))
+}
+
+/// Runs any parser on a file of this size, so that a loop is an error too.
 pub(crate) fn guarded<T: Send + 'static>(
     bytes: u64,
     parse: impl FnOnce(&Budget) -> Result<T> + Send + 'static,
@@ -78,17 +83,13 @@ fn guarded_for<T: Send + 'static>(
 ) -> Result<T> {
     let ((sender, receiver), own) = (mpsc::channel(), budget.clone());
     let parser = thread::Builder::new()
-        .name(PARSER_THREAD.to_owned())
         .stack_size(STACK_BYTES)
-        .spawn(move || _ = sender.send(parse(&own)))?;
+        .spawn(move || _ = sender.send(caught(|| parse(&own))))?;
     // Counted a second at a time, so that a process that was suspended loses only one.
     for _ in 0..seconds {
-        match receiver.recv_timeout(Duration::from_secs(1)) {
-            Err(RecvTimeoutError::Timeout) => {}
-            outcome => {
-                _ = parser.join();
-                return outcome.unwrap_or_else(|_| Err(Error::damaged("the parser failed on it")));
-            }
+        if let Ok(outcome) = receiver.recv_timeout(Duration::from_secs(1)) {
+            _ = parser.join();
+            return outcome;
         }
     }
     // A thread cannot be killed, but it stops when it next spends.
