@@ -17,11 +17,14 @@ use crate::Study;
 use crate::error::Result;
 use crate::spill::Spill;
 use partitions::Partitions;
+use tally::are_same;
 pub(crate) use tally::{Counts, Tally};
 pub(crate) use totals::Total;
 
 /// A larger table spares a few records, and misses the cache for each of the others.
-const MOST_TABLE_BYTES: usize = 32 << 20;
+const MOST_TABLE_BYTES: usize = 3 << 20;
+/// A partition that needs more is parted again.
+const MOST_PARTITION_BYTES: usize = 64 << 20;
 
 /// Follows the term in a key. No text holds these bytes.
 #[derive(Clone, Copy)]
@@ -114,7 +117,7 @@ impl Counter<'_> {
         if entry.open == 1 {
             self.open.push(number as u32);
         }
-        if written != term {
+        if !are_same(written.as_bytes(), term.as_bytes()) {
             let key = Part::Spelling.key(term.as_bytes(), written.as_bytes(), &mut self.key);
             self.tally.add(key, term.len(), Counts::times(1));
         }

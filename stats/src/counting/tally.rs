@@ -56,7 +56,43 @@ impl Counts {
     }
 }
 
+/// Two words that are read from the ends of a key. With its length, they are the whole of a short one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Ends(u64, u64);
+
+impl Ends {
+    const WHOLE: usize = 16;
+
+    #[inline]
+    fn of(key: &[u8]) -> Self {
+        if let Some((first, last)) = key.first_chunk().zip(key.last_chunk()) {
+            Self(u64::from_le_bytes(*first), u64::from_le_bytes(*last))
+        } else if let Some((first, last)) = key.first_chunk().zip(key.last_chunk()) {
+            Self(
+                u32::from_le_bytes(*first).into(),
+                u32::from_le_bytes(*last).into(),
+            )
+        } else {
+            Self(
+                key.iter()
+                    .fold(0, |word, &byte| word << 8 | u64::from(byte)),
+                0,
+            )
+        }
+    }
+}
+
+/// As `==`, with no call for what is as short as most words are.
+#[inline]
+pub(super) fn are_same(first: &[u8], second: &[u8]) -> bool {
+    first.len() == second.len()
+        && Ends::of(first) == Ends::of(second)
+        && (first.len() <= Ends::WHOLE || first == second)
+}
+
 pub(crate) struct Entry {
+    /// Spares most look-ups a miss of the cache, for the key.
+    ends: Ends,
     start: u32,
     len: u32,
     /// How much of the key is a term. What follows names a part of that term's counts.
@@ -70,6 +106,11 @@ impl Entry {
     pub fn is_part(&self) -> bool {
         self.term_len < self.len
     }
+
+    #[inline]
+    fn key<'a>(&self, keys: &'a [u8]) -> &'a [u8] {
+        &keys[self.start as usize..][..self.len as usize]
+    }
 }
 
 /// Its keys must stay under 4 GiB in all.
@@ -82,9 +123,11 @@ pub(crate) struct Tally {
 }
 
 #[inline]
-fn key_of<'a>(keys: &'a [u8], entries: &[Entry], number: u32) -> &'a [u8] {
-    let entry = &entries[number as usize];
-    &keys[entry.start as usize..][..entry.len as usize]
+fn hash<'a>(hasher: &RandomState, ends: Ends, len: usize, key: impl FnOnce() -> &'a [u8]) -> u64 {
+    match len <= Ends::WHOLE {
+        true => hasher.hash_one((ends.0, ends.1 ^ (len as u64) << 56)),
+        false => hasher.hash_one(key()),
+    }
 }
 
 impl Tally {
@@ -94,7 +137,7 @@ impl Tally {
     }
 
     pub fn key(&self, number: usize) -> &[u8] {
-        key_of(&self.keys, &self.entries, number as u32)
+        self.entries[number].key(&self.keys)
     }
 
     pub fn term(&self, number: usize) -> &[u8] {
@@ -103,37 +146,45 @@ impl Tally {
 
     #[inline]
     pub fn find(&self, key: &[u8]) -> Option<usize> {
-        let is_key = |&number: &u32| key_of(&self.keys, &self.entries, number) == key;
-        let found = self.numbers.find(self.hasher.hash_one(key), is_key);
+        let (ends, len) = (Ends::of(key), key.len());
+        let is_key = |&number: &u32| {
+            let entry = &self.entries[number as usize];
+            entry.ends == ends
+                && entry.len as usize == len
+                && (len <= Ends::WHOLE || entry.key(&self.keys) == key)
+        };
+        let found = self
+            .numbers
+            .find(hash(&self.hasher, ends, len, || key), is_key);
         found.map(|&number| number as usize)
     }
 
     /// The number of the key's entry, which is made if there is none.
     #[inline]
     pub fn number(&mut self, key: &[u8], term_len: usize) -> usize {
-        let Self {
-            hasher,
-            numbers,
-            keys,
-            entries,
-        } = self;
-        let hash = hasher.hash_one(key);
-        if let Some(&number) = numbers.find(hash, |&number| key_of(keys, entries, number) == key) {
-            return number as usize;
-        }
-        let number = entries.len();
-        entries.push(Entry {
-            start: keys.len() as u32,
+        self.find(key).unwrap_or_else(|| self.insert(key, term_len))
+    }
+
+    fn insert(&mut self, key: &[u8], term_len: usize) -> usize {
+        let number = self.entries.len() as u32;
+        self.entries.push(Entry {
+            ends: Ends::of(key),
+            start: self.keys.len() as u32,
             len: key.len() as u32,
             term_len: term_len as u32,
             open: 0,
             counts: Counts::default(),
         });
-        keys.extend_from_slice(key);
-        numbers.insert_unique(hash, number as u32, |&number| {
-            hasher.hash_one(key_of(keys, entries, number))
-        });
-        number
+        self.keys.extend_from_slice(key);
+        let hash_of = |&number: &u32| {
+            let entry = &self.entries[number as usize];
+            hash(&self.hasher, entry.ends, entry.len as usize, || {
+                entry.key(&self.keys)
+            })
+        };
+        self.numbers
+            .insert_unique(hash_of(&number), number, hash_of);
+        number as usize
     }
 
     #[inline]

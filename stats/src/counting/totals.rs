@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::partitions::{PARTITIONS, Partitions, records};
-use super::{Counter, Counting, Counts, Part, Tally};
+use super::{Counter, Counting, Counts, MOST_PARTITION_BYTES, Part, Tally};
 use crate::error::Result;
 use crate::spill::Chunk;
 use crate::study::in_parallel;
@@ -75,7 +75,7 @@ impl<'a> Counting<'a> {
             self.study.cancel.check()?;
             for (key, term_len, counts) in records(&self.spill.read(chunk)?) {
                 tally.add(key, term_len, counts);
-                if tally.memory() > self.table_memory && depth < DEEPEST {
+                if tally.memory() > self.memory.min(MOST_PARTITION_BYTES) && depth < DEEPEST {
                     (smaller.get_or_insert_with(|| Partitions::new(self, depth))).take(tally)?;
                 }
             }

@@ -1,5 +1,6 @@
 //! Tables for a terminal, where a CJK character is two columns wide.
 
+use std::borrow::Cow;
 use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
@@ -15,32 +16,57 @@ const WIDEST_COLUMN: usize = 40;
 
 /// The matches start in one column, and each line ends with its document's id.
 pub fn lines(out: &mut Stdout, table: &mut Table, width: usize) -> anyhow::Result<()> {
-    let columns = 2 * width;
+    let (columns, mut line) = (2 * width, String::new());
+    let spaces = " ".repeat(columns);
     for row in table {
         let row = row?;
         let [left, found, right] =
             ["left", "match", "right"].map(|name| on_one_line(row.text(name)));
         // An escaped control character is wider than any other.
-        let mut tails = left.char_indices().map(|(at, _)| &left[at..]);
-        let left = tails
-            .find(|tail| tail.width() <= columns)
-            .unwrap_or_default();
-        let [before, after] = [left, &right].map(|side| columns.saturating_sub(side.width()));
+        let (mut kept, mut left_width) = (left.0.chars(), left.1);
+        while left_width > columns && kept.next().is_some() {
+            left_width = kept.as_str().width();
+        }
+        let [before, after] = [left_width, right.1].map(|own| &spaces[own.min(columns)..]);
         let (found, id) = (
-            paint(Style::Mark, found),
+            paint(Style::Mark, found.0),
             paint(Style::Id, printable(row.text("id"))),
         );
-        writeln!(
-            out,
-            "{:before$}{left} {found} {right}{:after$}  {id}",
-            "", ""
-        )?;
+        line.clear();
+        line.extend([
+            before,
+            kept.as_str(),
+            " ",
+            &found,
+            " ",
+            &right.0,
+            after,
+            "  ",
+            &id,
+            "\n",
+        ]);
+        out.write_all(line.as_bytes())?;
     }
     Ok(())
 }
 
-fn on_one_line(text: &str) -> String {
-    printable(&text.replace(|own: char| own.is_whitespace() && own != '\u{3000}', " ")).into()
+/// With its width in columns.
+fn on_one_line(text: &str) -> (Cow<'_, str>, usize) {
+    // Most context is of these alone, and printing is the one step that threads do not share.
+    let plain_width = |own| match own {
+        '\u{4e00}'..='\u{9fff}' | '\u{3000}'..='\u{3011}' | '！'..='～' => Some(2),
+        ' '..='~' | '“' | '”' | '\n' => Some(1),
+        _ => None,
+    };
+    match text.chars().map(plain_width).sum() {
+        Some(width) if text.contains('\n') => (text.replace('\n', " ").into(), width),
+        Some(width) => (text.into(), width),
+        None => {
+            let spaced = text.replace(|own: char| own.is_whitespace() && own != '\u{3000}', " ");
+            let shown = printable(&spaced);
+            (shown.to_string().into(), shown.width())
+        }
+    }
 }
 
 /// Each word with its count, which is jieba's form.
