@@ -99,8 +99,6 @@ def scale(bench: Bench) -> None:
         ("concordance", word),
         ("frequencies", "-k0"),
         ("frequencies", "--ngram=3"),
-        ("collocates", word),
-        ("new-words",),
     ]:
         once, ten = (
             bench.run(name, index, *flags, f"--memory={MEMORY_MIB}M")

@@ -143,9 +143,10 @@ impl<'a> Named<'a> {
             return Ok(named);
         }
         let mut cutter = Cutter::new(study, options)?.in_sequence()?;
-        ensure(options.ngram == 1 && !cutter.filters(), || {
-            "named terms are counted as they are; leave out ngram, stop words, lengths and pos"
-                .into()
+        let chooses =
+            options.min_length.or(options.max_length).is_some() || !options.tags.is_empty();
+        ensure(options.ngram == 1 && !chooses, || {
+            "named terms are counted as they are; leave out ngram, lengths and pos".into()
         })?;
         for typed in &options.terms {
             let phrase = Phrase::new(typed, &mut cutter)?;

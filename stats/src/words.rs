@@ -128,11 +128,6 @@ impl Cutter {
         }
     }
 
-    /// Whether some words are not to be listed.
-    pub fn filters(&self) -> bool {
-        !self.stop_words.is_empty() || self.lengths.is_some() || self.tags.is_some()
-    }
-
     /// Visits the words in order. A token with no letter or digit is none.
     #[inline]
     pub fn cut(

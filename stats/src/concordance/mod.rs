@@ -15,7 +15,7 @@ use finder::Finder;
 
 const COLUMNS: &[&str] = &["id", "field", "start", "end", "left", "match", "right"];
 const FIELDS: [&str; 2] = ["title", "text"];
-const LINES_PER_CHECK: u64 = 1 << 14;
+const LINES_PER_CHECK: u64 = 64;
 
 /// Ties go by id, and then by place.
 #[derive(Clone, Copy)]

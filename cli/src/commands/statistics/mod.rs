@@ -8,6 +8,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use zici_corpora::ReadOptions;
 use zici_index::{Index, WriteOptions};
 use zici_stats::{Options, Row, Statistic, Study, Table, TemporaryIndex};
 
@@ -90,6 +91,15 @@ fn count(
     let corpus = Corpus::open(paths, common)?;
     let against = (!against.is_empty()).then(|| Corpus::open(against, common));
     let against = against.transpose()?;
+    let reads_files = (against.iter().chain([&corpus])).any(|own| matches!(own, Corpus::Files(_)));
+    if !reads_files && common.ingest.input(&[]).read != ReadOptions::default() {
+        output::warn("the input flags are for files, and change nothing in an index");
+    }
+    let is_any_text =
+        statistic == Statistic::Concordance && !options.whole_words && options.near.is_none();
+    if is_any_text && common.analyzer.is_given() {
+        output::warn("the analyzer matters only with --word or --near");
+    }
     // Made at the first report, which a quick count never gives.
     let bar = OnceLock::new();
     let observer =
