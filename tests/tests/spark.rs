@@ -259,7 +259,7 @@ fn split_records_gbk_pages_and_duplicate_ids_equal_a_local_build() {
     let extra = format!("{arguments} -o out --split-size 16K --spark-log log");
     let built = Run::of(&mut submit(&sandbox, &cluster.url, &extra)).success();
     assert_as_local(&sandbox, &built, "out", arguments);
-    assert!(built.json()["replaced"].as_u64().unwrap() > 300);
+    assert!(built.json()["qualified"].as_u64().unwrap() > 300);
     built.says("12:30 #1%20.jsonl:1408").says("not valid UTF-8");
     let log = fs::read_to_string(sandbox.path("log")).unwrap();
     assert!(
@@ -267,7 +267,7 @@ fn split_records_gbk_pages_and_duplicate_ids_equal_a_local_build() {
         "the files were not split"
     );
     let last = zici(&sandbox, "search out 最后的版本 --exact --json").success();
-    assert_eq!(last.json()["hits"][0]["id"], "again3");
+    assert_eq!(last.json()["hits"][0]["id"], "again3@a.csv:2");
 
     // Sources and hashes are as a local build records them, so a sync finds just the change.
     fs::remove_file(sandbox.path("in/pages/0.html")).unwrap();
