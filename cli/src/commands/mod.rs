@@ -27,7 +27,9 @@ mod tune;
 
 use crate::outcome::Outcome;
 
+// Only the chosen command's flags are built, as building all takes a tenth of a short search.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Show the tokens that an analyzer makes of a text
     Analyze(analyze::Args),

@@ -131,11 +131,7 @@ impl<'a> Highlighter<'a> {
                 let found = regex
                     .find_iter(field)
                     .take_while(|_| !self.cancel.is_cancelled());
-                marks[0].extend(
-                    found
-                        .map(|found| found.range())
-                        .filter(|found| !found.is_empty()),
-                );
+                marks[0].extend(found.filter(|found| !found.is_empty()));
             }
             Some(Recheck::Verbatim(finder)) => {
                 marks[0].extend(

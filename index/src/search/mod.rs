@@ -8,6 +8,7 @@ mod collect;
 mod condition;
 mod defaults;
 mod explain;
+mod expression;
 mod filter;
 mod highlight;
 mod hits;

@@ -1,11 +1,11 @@
 //! Where in one text does a literal or a pattern occur? Unlike marks, occurrences are never joined.
 
+use super::expression::Expression;
 use super::plan::Plan;
 use super::recheck::Recheck;
 use crate::Index;
 use crate::error::{IndexError, Result};
 use memchr::memmem::Finder;
-use regex_automata::meta::Regex;
 use std::ops::Range;
 use zici_analyzers::Folds;
 
@@ -22,7 +22,7 @@ pub struct OccurrenceFinder {
 enum Sought {
     Folded(Finder<'static>, Folds),
     Verbatim(Finder<'static>),
-    Pattern(Regex),
+    Pattern(Expression),
 }
 
 impl OccurrenceFinder {
@@ -81,9 +81,7 @@ impl OccurrenceFinder {
             visit(found)
         };
         match &self.sought {
-            Sought::Pattern(regex) => {
-                (regex.find_iter(text).map(|found| found.range())).try_for_each(visit)
-            }
+            Sought::Pattern(regex) => regex.find_iter(text).try_for_each(visit),
             Sought::Verbatim(finder) => places(finder, text).into_iter().try_for_each(visit),
             Sought::Folded(finder, folds) => {
                 folds.fold(text, &mut self.folded);

@@ -5,6 +5,7 @@
 //! settles the others.
 
 use super::condition::{Condition, Requirement};
+use super::expression::Expression;
 use super::recheck::Recheck;
 use super::tree::Scope;
 use crate::Index;
@@ -42,7 +43,11 @@ impl Pattern {
                 None => refuse(&error),
             })?;
         index.require_store(|| "a regular expression".into())?;
-        Ok(Self::new(index, &hir, Recheck::Pattern(regex)))
+        Ok(Self::new(
+            index,
+            &hir,
+            Recheck::Pattern(Expression::new(regex, &hir)),
+        ))
     }
 
     pub fn verbatim(index: &Index, text: &str) -> Result<Self> {

@@ -1,9 +1,9 @@
 //! What only a document's stored text can settle.
 
+use super::expression::Expression;
 use super::long_chain::{LongChain, PositionSet};
 use crate::segment::StoredFields;
 use memchr::memmem::Finder;
-use regex_automata::meta::Regex;
 use zici_analyzers::{Analyzer, Folds, Purpose};
 
 pub(super) enum Recheck {
@@ -13,7 +13,7 @@ pub(super) enum Recheck {
     Phrase(LongChain<String>, Purpose),
     /// In the field as it was written.
     Verbatim(Box<Finder<'static>>),
-    Pattern(Regex),
+    Pattern(Expression),
     /// The whole field, but for folds, spaces and punctuation.
     Whole(String),
 }

@@ -19,6 +19,7 @@ use crate::writing;
 use args::Common;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Show every occurrence of a text in its context
     Concordance(args::Concordance),
