@@ -36,7 +36,7 @@ impl SourceArgs {
     }
 }
 
-/// As [`SourceArgs`], for the commands that score against the judgments.
+// As `SourceArgs`, for the commands that score against the judgments.
 #[derive(clap::Args)]
 pub struct JudgedArgs {
     #[command(flatten)]

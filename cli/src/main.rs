@@ -61,3 +61,19 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
         .downcast_ref::<io::Error>()
         .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Flags are built late, and a doc comment on a struct of them would then replace the summary.
+    #[test]
+    fn a_command_is_summed_up_alike_in_the_list_and_in_its_own_help() {
+        let (listed, mut built) = (Cli::command(), Cli::command());
+        built.build();
+        for command in listed.get_subcommands() {
+            let own = built.find_subcommand(command.get_name()).unwrap();
+            assert_eq!(own.get_about(), command.get_about());
+        }
+    }
+}

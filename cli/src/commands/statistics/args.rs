@@ -8,7 +8,7 @@ use zici_stats::Options;
 use crate::analyzer::AnalyzerArgs;
 use crate::writing::{IngestArgs, parse_memory};
 
-/// What all of them take.
+// What all of them take.
 #[derive(clap::Args)]
 #[command(mut_arg("analyzer", |arg| arg.help(
     "What the words are: jieba, words, whitespace, a model, a TOML file, or an index to take it from [default: jieba]"
