@@ -17,5 +17,7 @@ pub use field::{
     BadValue, Date, Declaration, Field, FieldError, FieldKind, Fields, KindGuess, Period, Schema,
     Value,
 };
-pub use temporary::{TemporaryDir, remove_temporary_files_and, temporary_dir};
+pub use temporary::{
+    TemporaryDir, before_first_temporary_file, remove_temporary_files_and, temporary_dir,
+};
 pub use whole_file::{write_whole, write_whole_with};

@@ -7,6 +7,8 @@ use std::{fs, io};
 /// This process's temporary files and directories. A signal runs no destructor.
 static LISTED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+static BEFORE_FIRST: Mutex<Option<fn()>> = Mutex::new(None);
+
 fn listed() -> MutexGuard<'static, Vec<PathBuf>> {
     LISTED.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -19,6 +21,8 @@ impl Listing {
     /// The list is locked while `make` runs, so nothing is made after the list has been emptied.
     pub fn of<T: AsRef<Path>>(make: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Self)> {
         let mut listed = listed();
+        let prepare = BEFORE_FIRST.lock().ok().and_then(|mut slot| slot.take());
+        prepare.inspect(|prepare| prepare());
         let made = make()?;
         let path = made.as_ref().to_owned();
         listed.push(path.clone());
@@ -60,6 +64,11 @@ pub fn temporary_dir() -> io::Result<TemporaryDir> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     let (dir, _listing) = Listing::of(|| builder.tempdir())?;
     Ok(TemporaryDir { dir, _listing })
+}
+
+/// Has `prepare` called just before the first temporary file is made, which most runs never need.
+pub fn before_first_temporary_file(prepare: fn()) {
+    *BEFORE_FIRST.lock().unwrap_or_else(PoisonError::into_inner) = Some(prepare);
 }
 
 /// For a program that has caught a signal: removes every temporary file and directory, and calls

@@ -39,11 +39,7 @@ struct Cli {
 fn main() -> ExitCode {
     let command = Cli::parse().command;
     #[cfg(unix)]
-    if let Err(error) = signals::tidy_up_when_stopped() {
-        output::warn(format_args!(
-            "temporary files will outlast a signal: {error}"
-        ));
-    }
+    zici_base::before_first_temporary_file(signals::tidy_up_when_stopped);
     match command.run(Cli::command) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::from(1),

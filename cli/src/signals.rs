@@ -4,7 +4,15 @@
 use libc::{SIGHUP, SIGINT, SIGTERM, c_int};
 use signal_hook::iterator::Signals;
 
-pub fn tidy_up_when_stopped() -> std::io::Result<()> {
+pub fn tidy_up_when_stopped() {
+    if let Err(error) = watch() {
+        crate::output::warn(format_args!(
+            "temporary files will outlast a signal: {error}"
+        ));
+    }
+}
+
+fn watch() -> std::io::Result<()> {
     let heeded = [SIGINT, SIGTERM, SIGHUP].into_iter();
     let mut signals = Signals::new(heeded.filter(|&signal| !is_ignored(signal)))?;
     std::thread::Builder::new().spawn(move || {
