@@ -163,8 +163,9 @@ impl Lexicon {
         let starts = &mut matches.starts[..codes.len()];
         if !self.has_builtin || !self.listed.is_empty() {
             for (at, start) in starts.iter_mut().enumerate() {
-                start.is_unusual |= codes[at] != SEPARATOR
-                    && (!self.has_builtin || self.listed_at(&codes[at..]).next().is_some());
+                if codes[at] != SEPARATOR {
+                    self.weigh_listed(&codes[at..], start);
+                }
             }
         }
         if steps.len() <= codes.len() {
@@ -181,6 +182,21 @@ impl Lexicon {
         }
     }
 
+    /// Puts the listed words that `codes` start with in place of jieba's own.
+    #[inline]
+    fn weigh_listed(&self, codes: &[u16], start: &mut Start) {
+        start.is_unusual |= !self.has_builtin;
+        for (len, found) in self.listed_at(codes) {
+            let is_usual =
+                start.is_han_word && codes[len - 1] >= 0x80 && (len, found) != (1, REMOVED);
+            match start.weights.get_mut(len - 1) {
+                Some(weight) if is_usual => *weight = found - self.log_total,
+                _ => start.is_unusual = true,
+            }
+        }
+    }
+
+    #[inline(always)]
     fn listed_at(&self, codes: &[u16]) -> impl Iterator<Item = (usize, f64)> {
         self.listed
             .prefixes(codes.iter().map(|&code| u32::from(code)))
@@ -257,7 +273,19 @@ mod tests {
 
     #[test]
     fn branchless_route_is_the_plain_one() {
-        let listed = vec![("京市长".to_owned(), None), ("中文".to_owned(), Some(0))];
+        let listed = [
+            ("京市长", None),
+            ("中文", Some(0)),
+            ("的", Some(0)),
+            ("了", Some(9)),
+            ("北京", Some(3)),
+            ("字a", None),
+            ("b字", None),
+            ("字字字字字", Some(5)),
+        ];
+        let listed = listed
+            .map(|(word, frequency)| (word.to_owned(), frequency))
+            .to_vec();
         let cased = builtin::CASED_WORDS
             .iter()
             .map(|(word, _)| format!("x{}x{word}", word.to_lowercase()));

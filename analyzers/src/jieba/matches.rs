@@ -24,7 +24,7 @@ pub(super) struct Start {
     /// The score to beat: 0 at a separator, where a route starts afresh, and else [`NO_WORD`].
     pub floor: f64,
     /// Whether it is a Han character that is a word by itself.
-    is_han_word: bool,
+    pub is_han_word: bool,
     /// Whether `weights` may be wrong: a word here is long, may cut a Latin word, or is the only
     /// way on.
     pub is_unusual: bool,

@@ -26,7 +26,7 @@ pub(crate) const MAX_PATTERNS: usize = 10_000;
 /// engines' tables stay small.
 const GROUP_SIZE: usize = 16 << 10;
 
-/// Of all together: about 2,000 patterns that each have a `\w` of their own.
+/// Of all together: about 1,800 patterns that each have a `\w` of their own.
 const MAX_SIZE: usize = 128 * GROUP_SIZE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -128,15 +128,22 @@ impl<V: Value> WordTrie<V> {
     }
 
     /// The length in characters and the value of each word that `codes` start with, shortest first.
-    #[inline]
-    pub fn prefixes(&self, codes: impl Iterator<Item = u32>) -> impl Iterator<Item = (usize, V)> {
-        let path = codes.scan(ROOT, |node, code| {
-            *node = self.child(*node, code)?;
-            Some(self.value(*node))
-        });
-        (1..)
-            .zip(path)
-            .filter_map(|(len, value)| Some((len, value?)))
+    #[inline(always)]
+    pub fn prefixes(
+        &self,
+        mut codes: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = (usize, V)> {
+        let (mut node, mut len) = (ROOT, 0);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || loop {
+                (node, len) = (self.child(node, codes.next()?)?, len + 1);
+                if let Some(value) = self.value(node) {
+                    return Some((len, value));
+                }
+            },
+        )
+        .fuse()
     }
 
     /// The end of each word that starts at byte `start`, shortest first.
