@@ -32,7 +32,8 @@ pub fn source_of(path: &Path) -> String {
 /// The path that a source stands for.
 pub fn path_of(source: &str) -> PathBuf {
     // A name may also hold what only looks like an escape.
-    if !source.contains("\\x") || Path::new(source).symlink_metadata().is_ok() {
+    let may_have_escapes = source.contains("\\x") && std::path::MAIN_SEPARATOR != '\\';
+    if !may_have_escapes || Path::new(source).symlink_metadata().is_ok() {
         return source.into();
     }
     let mut pieces = source.split("\\x");

@@ -238,8 +238,11 @@ impl Walk<'_> {
     fn push(&mut self, node: &Node, content: Content) -> Result<(), ReadError> {
         let typed = path_text(&node.path);
         let mut name = typed.as_str();
-        while let Some(rest) = name.strip_prefix("./").filter(|rest| !rest.is_empty()) {
-            name = rest.trim_start_matches('/');
+        while let Some(rest) = (name.strip_prefix('.'))
+            .and_then(|rest| rest.strip_prefix(std::path::is_separator))
+            .filter(|rest| !rest.is_empty())
+        {
+            name = rest.trim_start_matches(std::path::is_separator);
         }
         self.found.push(Listed {
             origin: Origin::new(name, path_text(&node.source)),

@@ -34,16 +34,23 @@ fn variable(name: &str) -> Option<OsString> {
 
 /// A program under `$home/bin` if that variable is set, as Spark's own scripts look; else on PATH.
 fn find_program(name: &str, home: &str) -> Result<PathBuf, String> {
+    // On Windows, the `spark-submit` with no ending is a script for other systems.
+    let endings: &[&str] = if cfg!(windows) {
+        &["exe", "cmd"]
+    } else {
+        &[""]
+    };
+    let runnable = |path: &Path| {
+        let mut names = endings.iter().map(|ending| path.with_extension(ending));
+        names.find(|path| path.is_file())
+    };
     if let Some(directory) = variable(home) {
         let path = Path::new(&directory).join("bin").join(name);
-        return match path.is_file() {
-            true => Ok(path),
-            false => Err(format!("{home} is set, but there is no {}", path.display())),
-        };
+        return runnable(&path)
+            .ok_or_else(|| format!("{home} is set, but there is no {}", path.display()));
     }
     env::split_paths(&variable("PATH").unwrap_or_default())
-        .map(|directory| directory.join(name))
-        .find(|path| path.is_file())
+        .find_map(|directory| runnable(&directory.join(name)))
         .ok_or_else(|| format!("{name} is not on PATH"))
 }
 

@@ -38,6 +38,14 @@ pub(crate) fn write_at(path: &Path, offset: u64, bytes: &[u8]) -> Result<()> {
     })
 }
 
+/// Durably replaces the contents of a newly opened file, which may allow no second writer.
+pub(crate) fn rewrite(mut file: &File, path: &Path, bytes: &[u8]) -> Result<()> {
+    attempt(path, || {
+        file.set_len(0).and_then(|()| file.write_all(bytes))
+    })?;
+    attempt(path, || file.sync_all())
+}
+
 /// Lets the disk work while the processors do, so that the final sync finds little left.
 /// Only a hint: [`sync`] reports any error.
 #[cfg(target_os = "linux")]

@@ -44,34 +44,22 @@ impl LockedDirectory {
             return Err(IndexError::Occupied(path.to_owned()));
         }
         let marker_path = path.join(MARKER);
-        let marker = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&marker_path);
-        let marker = marker.blame(&marker_path)?;
-        match marker.try_lock() {
+        let marker = match open_locked(&marker_path) {
             // A writer that gave up may have removed the marker between our opening and locking.
-            Ok(()) if marker_path.exists() => {}
-            Ok(()) | Err(TryLockError::WouldBlock) => {
+            Ok(marker) if marker_path.exists() => marker,
+            Ok(_) | Err(TryLockError::WouldBlock) => {
                 return Err(IndexError::Locked(path.to_owned()));
             }
             Err(TryLockError::Error(cause)) => return Err(cause).blame(&marker_path),
-        }
-        let needs_text = super::check_marker(path).is_err();
-        if needs_text {
-            marker.set_len(0).blame(&marker_path)?;
-        }
+        };
         let locked = Self {
             path: path.to_owned(),
             marker,
             made_directory,
             made_marker,
         };
-        if needs_text {
-            disk::write_at(&marker_path, 0, MARKER_TEXT.as_bytes())?;
-            disk::sync(&marker_path)?;
+        if super::check_marker(path).is_err() {
+            disk::rewrite(&locked.marker, &marker_path, MARKER_TEXT.as_bytes())?;
         }
         locked.sweep()?;
         Ok(locked)
@@ -113,8 +101,39 @@ impl LockedDirectory {
             // The commit that made these obsolete must not be undone by a power cut.
             disk::sync_directory(&self.path)?;
         }
-        leftovers.iter().try_for_each(|path| disk::remove(path))
+        // Windows may keep a file that a reader has mapped. A later writer removes it.
+        let remove = |path: &PathBuf| match disk::remove(path) {
+            Err(_) if cfg!(windows) => Ok(()),
+            removed => removed,
+        };
+        leftovers.iter().try_for_each(remove)
     }
+}
+
+fn marker_options() -> fs::OpenOptions {
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    options
+}
+
+#[cfg(not(windows))]
+fn open_locked(path: &Path) -> Result<File, TryLockError> {
+    let file = marker_options().open(path).map_err(TryLockError::Error)?;
+    file.try_lock().map(|()| file)
+}
+
+/// A lock here would keep readers from the marker's text, so the file is opened to bar only writers.
+#[cfg(windows)]
+fn open_locked(path: &Path) -> Result<File, TryLockError> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const FILE_SHARE_DELETE: u32 = 4;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    let opened = (marker_options().share_mode(FILE_SHARE_READ | FILE_SHARE_DELETE)).open(path);
+    opened.map_err(|cause| match cause.raw_os_error() {
+        Some(ERROR_SHARING_VIOLATION) => TryLockError::WouldBlock,
+        _ => TryLockError::Error(cause),
+    })
 }
 
 impl Drop for LockedDirectory {
