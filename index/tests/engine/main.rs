@@ -6,6 +6,7 @@ mod damage;
 mod dictionaries;
 mod erasure;
 mod exact;
+mod exchange;
 mod fields;
 mod fixtures;
 #[path = "../support/forge.rs"]
