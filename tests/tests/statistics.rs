@@ -178,6 +178,7 @@ fn new_words_are_a_dictionary_that_keeps_them_whole() {
 fn what_cannot_be_counted_is_refused_with_its_remedy() {
     let sandbox = news();
     for (line, remedy) in [
+        ("collocates idx", "and then what to find"),
         ("keywords idx", "choose some with a filter"),
         ("keywords idx --filter date=1999", "check the filters"),
         ("frequencies idx --by author", "the index has"),
@@ -186,7 +187,7 @@ fn what_cannot_be_counted_is_refused_with_its_remedy() {
         ("frequencies idx --term 电池 --min-length 3", "leave out"),
         ("collocates idx 电池，", "not a word"),
         ("collocates idx 电池 --measure dice", "choose from"),
-        ("concordance idx ( --regex", "pattern cannot be used"),
+        ("concordance idx --regex (", "pattern cannot be used"),
         ("concordance idx 电池 --window 3", "width"),
         ("concordance idx \u{3000}", "blank"),
     ] {

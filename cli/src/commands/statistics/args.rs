@@ -114,6 +114,7 @@ impl WindowArgs {
 
 #[derive(clap::Args)]
 #[command(
+    override_usage = "zici concordance [OPTIONS] <PATH>... <QUERY>",
     mut_arg("stop_words", |arg| arg.hide(true)),
     after_help = "Examples:
   zici concordance news.index 改革 --sort right        every line, by what follows
@@ -122,11 +123,9 @@ impl WindowArgs {
   zici concordance news.index 发展 --near 绿色 --csv > lines.csv"
 )]
 pub struct Concordance {
-    /// An index, or files, directories, or - for standard input
-    #[arg(value_name = "PATH", required = true)]
-    pub paths: Vec<PathBuf>,
-    /// The text to find, as `search --exact` finds it
-    query: String,
+    /// An index, or files, directories, or - for standard input; and last the text to find, as `search --exact` finds it
+    #[arg(value_name = "PATH… QUERY", required = true)]
+    pub operands: Vec<PathBuf>,
     /// The query is a regular expression for the text as it was written
     #[arg(long)]
     regex: bool,
@@ -165,7 +164,7 @@ impl Concordance {
             (_, true) => Mode::Verbatim,
             _ => Mode::Exact,
         };
-        (options.query, options.sort) = (self.query.clone(), self.sort.clone());
+        options.sort = self.sort.clone();
         (options.whole_words, options.near) = (self.word, self.near.clone());
         (options.sample, options.seed) = (self.sample, self.seed.unwrap_or(0));
         options.width = self.width;
@@ -207,16 +206,15 @@ impl Frequencies {
 }
 
 #[derive(clap::Args)]
+#[command(override_usage = "zici collocates [OPTIONS] <PATH>... <WORD>")]
 #[command(after_help = "Examples:
   zici collocates news.index 发展
   zici collocates news.index 加强 --left 0 --right 3 --pos 'n*,vn'
   zici collocates corpus/ 经济 --measure mi --min-count 5")]
 pub struct Collocates {
-    /// An index, or files, directories, or - for standard input
-    #[arg(value_name = "PATH", required = true)]
-    pub paths: Vec<PathBuf>,
-    /// A word, or a run of words
-    word: String,
+    /// An index, or files, directories, or - for standard input; and last a word, or a run of words
+    #[arg(value_name = "PATH… WORD", required = true)]
+    pub operands: Vec<PathBuf>,
     #[command(flatten)]
     window: WindowArgs,
     /// What to rank by: log_dice, mi, t or log_likelihood [default: log_dice]
@@ -231,7 +229,6 @@ pub struct Collocates {
 impl Collocates {
     pub fn options(&self) -> Options {
         let mut options = self.window.over(self.list.over(self.common.options()));
-        options.query = self.word.clone();
         options.sort = options.sort.or_else(|| self.measure.clone());
         options
     }

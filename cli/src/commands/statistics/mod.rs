@@ -8,6 +8,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use anyhow::{Context, bail};
 use zici_corpora::ReadOptions;
 use zici_index::{Index, WriteOptions};
 use zici_stats::{Options, Row, Statistic, Study, Table, TemporaryIndex};
@@ -34,10 +35,10 @@ pub enum Command {
 }
 
 pub fn run(command: Command) -> anyhow::Result<Outcome> {
-    let (statistic, paths, common, options) = match &command {
+    let (statistic, operands, common, mut options) = match &command {
         Command::Concordance(own) => (
             Statistic::Concordance,
-            &own.paths,
+            &own.operands,
             &own.common,
             own.options(),
         ),
@@ -49,13 +50,25 @@ pub fn run(command: Command) -> anyhow::Result<Outcome> {
         ),
         Command::Collocates(own) => (
             Statistic::Collocates,
-            &own.paths,
+            &own.operands,
             &own.common,
             own.options(),
         ),
         Command::Keywords(own) => (Statistic::Keywords, &own.paths, &own.common, own.options()),
         Command::NewWords(own) => (Statistic::NewWords, &own.paths, &own.common, own.options()),
     };
+    let mut paths = &operands[..];
+    // One list of operands, since flags may stand between the paths and the query.
+    if matches!(statistic, Statistic::Concordance | Statistic::Collocates) {
+        let name = statistic.name();
+        let [before @ .., _, query] = paths else {
+            bail!("give an index or files, and then what to find: zici {name} DIR QUERY");
+        };
+        let query = query
+            .to_str()
+            .context("the query is not UTF-8; set the terminal to UTF-8")?;
+        (options.query, paths) = (query.into(), &paths[..=before.len()]);
+    }
     let against = match &command {
         Command::Keywords(own) => &own.against[..],
         _ => &[],
