@@ -84,7 +84,9 @@ def word(zici: str, folder: Path) -> None:
             length += sum(len(cell.text) for row in rows for cell in row.cells)
         return length
 
-    ours, theirs = race(lambda: output(zici, "extract", "--json", *files), peer)
+    # Reading the output would add this script's own time for decoding it.
+    command = [zici, "extract", "--json", *map(str, files)]
+    ours, theirs = race(lambda: subprocess.check_call(command, stdout=subprocess.DEVNULL), peer)
     print(
         f"{len(files)} files\tzici {ours:.3f} s\tpython-docx {theirs:.3f} s\t{theirs / ours:.1f}x"
     )
