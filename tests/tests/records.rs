@@ -252,7 +252,7 @@ fn documents_that_are_not_read_are_named_and_a_jobs_own_files_are_not_input() {
     }
     let built = run(&sandbox, "index in -o x --strict")
         .success()
-        .says("in/a.doc: not text, and not a kind");
+        .says("in/a.doc: not a kind of file");
     assert!(
         built.stdout.contains("5 skipped (2 .doc, 1 .png)") && !built.stderr.contains("png"),
         "{built:?}"

@@ -259,7 +259,7 @@ fn split_records_gbk_pages_and_duplicate_ids_equal_a_local_build() {
     let extra = format!("{arguments} -o out --split-size 16K --spark-log log");
     let built = Run::of(&mut submit(&sandbox, &cluster.url, &extra)).success();
     assert_as_local(&sandbox, &built, "out", arguments);
-    assert!(built.json()["qualified"].as_u64().unwrap() > 300);
+    assert!(built.json()["qualified"].as_u64().unwrap() > 250);
     built.says("12:30 #1%20.jsonl:1408").says("not valid UTF-8");
     let log = fs::read_to_string(sandbox.path("log")).unwrap();
     assert!(

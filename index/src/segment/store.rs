@@ -221,10 +221,10 @@ impl IndexSegment {
         })
     }
 
-    /// Whether each block has its symbols, or none has.
-    pub(super) fn has_whole_symbol_table(&self) -> bool {
-        let blocks = self.section_len(Section::StoreIndex) / StoreBlock::BYTES;
-        [0, blocks * Symbols::BYTES as u64].contains(&self.section_len(Section::Symbols))
+    /// Whether the tables have a row for each of so many blocks and no more. Symbols may have none.
+    pub(super) fn lists_store_blocks(&self, blocks: u64) -> bool {
+        self.section_len(Section::StoreIndex) == blocks * StoreBlock::BYTES
+            && [0, blocks * Symbols::BYTES as u64].contains(&self.section_len(Section::Symbols))
     }
 
     /// Of the block that holds a document.

@@ -104,7 +104,7 @@ impl IndexSegment {
     fn verify_documents(&self, manifest: &Manifest, shard: usize) -> Decoded<()> {
         let stored = manifest.stored;
         let (mut reader, mut unreleased) = (StoreReader::new(self), 0);
-        let mut block_end = 0;
+        let (mut block_end, mut blocks) = (0, 0);
         let totals = (0..self.documents()).map(|doc| {
             ensure(
                 manifest.shard_of(self.id_text(doc)?) == shard,
@@ -113,6 +113,7 @@ impl IndexSegment {
             if stored {
                 if doc == block_end {
                     block_end = self.store_block_from(doc)?.0.docs().end;
+                    blocks += 1;
                 }
                 let fields = reader.get(doc)?;
                 let is_listed = self.has_rest(doc)?;
@@ -135,8 +136,8 @@ impl IndexSegment {
             "its totals are wrong",
         )?;
         ensure(
-            self.has_whole_symbol_table(),
-            "the table of symbols is wrong",
+            self.lists_store_blocks(blocks),
+            "the table of stored text is wrong",
         )?;
         let (mut before, mut last_live) = (None, None);
         for ordinal in 0..self.documents() {

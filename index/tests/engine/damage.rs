@@ -199,3 +199,14 @@ fn a_segment_laid_out_for_another_analyzer_is_refused() {
     assert!(error.contains("another analyzer"), "{error}");
     assert!(!is_sound(dir.path()));
 }
+
+#[test]
+fn check_finds_a_stray_row_in_the_table_of_stored_text() {
+    let fixture = "tests/fixtures/format-1/hybrid";
+    let dir = copy_index(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(fixture));
+    // The footer ends with that table's length.
+    crate::forge::edit_segment(dir.path(), |body| {
+        body.last_chunk_mut::<8>().unwrap()[0] *= 2
+    });
+    assert!(!crate::forge::is_sound(dir.path()));
+}

@@ -46,7 +46,7 @@ impl Common {
     }
 }
 
-/// Which words a list has.
+// Which words a list has.
 #[derive(clap::Args)]
 struct ListArgs {
     /// Leave out terms that occur fewer times
