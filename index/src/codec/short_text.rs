@@ -4,7 +4,8 @@
 //! `docs/format.md` gives the codes.
 
 use super::Output;
-use super::windows::{WINDOW, for_each_bit, for_each_window};
+use super::windows::{WINDOW, for_each_window};
+use crate::mask::set_bits;
 
 /// Starts a short text. UTF-8 never has this byte.
 const MARK: u8 = 0xfe;
@@ -123,10 +124,9 @@ fn encode(text: &[u8], out: &mut Output) {
                 return out.advance(window.len);
             }
             let (keys, mut written) = (window.map(key), Written::at_end_of(out));
-            for_each_bit(
-                window.all() & !window.within(0x80, 0xbf),
-                #[inline(always)]
-                |at| match TABLES.codes[usize::from(keys[at])] {
+            for at in set_bits(window.all() & !window.within(0x80, 0xbf)) {
+                let at = at as usize;
+                match TABLES.codes[usize::from(keys[at])] {
                     0 => {
                         let bytes = window.word_at(at).to_le_bytes();
                         for byte in &bytes[..bytes[0].leading_ones().min(4) as usize] {
@@ -134,8 +134,8 @@ fn encode(text: &[u8], out: &mut Output) {
                         }
                     }
                     code => written.put(code.to_le_bytes(), 1 + u8::from(code as u8 >= FIRST_LEAD)),
-                },
-            );
+                }
+            }
             let len = written.len;
             out.advance(len.into());
         },
@@ -157,10 +157,10 @@ fn decode(codes: &[u8], out: &mut Output) {
             let seconds =
                 leads << 1 | std::mem::replace(&mut ended_with_lead, leads >> (WINDOW - 1));
             let (slots, mut written) = (window.map(slot), Written::at_end_of(out));
-            for_each_bit(window.all() & !seconds, |at| {
-                let text = TABLES.texts[usize::from(slots[at]) % SLOTS];
+            for at in set_bits(window.all() & !seconds) {
+                let text = TABLES.texts[usize::from(slots[at as usize]) % SLOTS];
                 written.put(text, text[3]);
-            });
+            }
             let len = written.len;
             out.advance(len.into());
         },

@@ -68,12 +68,3 @@ impl Window<'_> {
         values
     }
 }
-
-/// Visits the number of each set bit.
-#[inline(always)]
-pub(crate) fn for_each_bit(mut bits: u64, mut visit: impl FnMut(usize)) {
-    while bits != 0 {
-        visit(bits.trailing_zeros() as usize % WINDOW);
-        bits &= bits - 1;
-    }
-}

@@ -4,7 +4,8 @@
 //! small Bloom filter of the symbols in its folded text, and of each two that stand side by side.
 
 use crate::codec::u64_at;
-use crate::codec::windows::{Window, for_each_bit, for_each_window};
+use crate::codec::windows::{Window, for_each_window};
+use crate::mask::set_bits;
 
 const WORDS: usize = 16;
 
@@ -82,7 +83,9 @@ fn add(symbols: &mut Symbols, text: &[u8]) {
         text,
         #[inline(always)]
         |window| {
-            for_each_bit(starts(&window), |at| symbols.add_first(window.word_at(at)));
+            for at in set_bits(starts(&window)) {
+                symbols.add_first(window.word_at(at as usize));
+            }
         },
     );
 }
