@@ -87,14 +87,19 @@ fn secrets_on_disk(dir: &Path) -> Vec<&'static str> {
         }
         plain.extend(bytes);
     }
-    let is_there = |secret: &&str| memchr::memmem::find(&plain, secret.as_bytes()).is_some();
-    SECRETS.into_iter().filter(is_there).collect()
+    // Chinese is stored in the short codes of `docs/format.md`.
+    let spellings = SECRETS
+        .map(|secret| (secret, secret.as_bytes()))
+        .into_iter();
+    let spellings = spellings.chain([("机密", &b" \xe0\x34\xe2\x91 "[..])]);
+    let there = spellings.filter(|(_, bytes)| memchr::memmem::find(&plain, bytes).is_some());
+    there.map(|(secret, _)| secret).collect()
 }
 
 #[test]
 fn a_merge_erases_a_deleted_document_from_the_disk() {
     let (_, dir) = with_a_deleted_secret();
-    assert_eq!(secrets_on_disk(dir.path()), SECRETS);
+    assert_eq!(secrets_on_disk(dir.path()).len(), SECRETS.len() + 1);
     update(dir.path(), IndexWriter::merge_all);
     assert_eq!(secrets_on_disk(dir.path()), [""; 0]);
 }
