@@ -26,13 +26,33 @@ pub struct Browser {
     session: String,
 }
 
+/// Starts `chromedriver` on a free port. It picks one that is free for IPv6, and exits if another
+/// socket has the same number for IPv4; started again, it picks another.
+fn start_driver() -> io::Result<(Child, u16)> {
+    const ATTEMPTS: usize = 10;
+    for _ in 0..ATTEMPTS {
+        let mut command = Command::new("chromedriver");
+        let mut driver = command.arg("--port=0").stdout(Stdio::piped()).spawn()?;
+        let mut log = BufReader::new(driver.stdout.take().expect("it is piped")).lines();
+        let port = log.by_ref().map_while(Result::ok).find_map(|line| {
+            let (_, port) = line.split_once("successfully on port ")?;
+            port.trim_end_matches('.').parse().ok()
+        });
+        if let Some(port) = port {
+            thread::spawn(move || log.count());
+            return Ok((driver, port));
+        }
+        driver.wait()?;
+    }
+    panic!("chromedriver exited {ATTEMPTS} times before it named a port");
+}
+
 impl Browser {
     /// Starts a browser that prefers this language. Without a driver this says that the test is
     /// skipped and returns `None`, or fails if `CI` is set.
     pub fn start(language: &str, scripts: Scripts) -> Option<Self> {
-        let mut command = Command::new("chromedriver");
-        let mut driver = match command.arg("--port=0").stdout(Stdio::piped()).spawn() {
-            Ok(driver) => driver,
+        let (driver, port) = match start_driver() {
+            Ok(started) => started,
             Err(error) => {
                 assert!(
                     env::var_os("CI").is_none(),
@@ -47,13 +67,6 @@ impl Browser {
                 return None;
             }
         };
-        let mut log = BufReader::new(driver.stdout.take().expect("it is piped")).lines();
-        let port = log.by_ref().map_while(Result::ok).find_map(|line| {
-            let (_, port) = line.split_once("successfully on port ")?;
-            port.trim_end_matches('.').parse::<u16>().ok()
-        });
-        thread::spawn(move || log.count());
-
         let config = ureq::Agent::config_builder()
             .proxy(None)
             .http_status_as_error(false)
@@ -61,10 +74,7 @@ impl Browser {
         let mut browser = Self {
             driver,
             agent: config.build().into(),
-            session: format!(
-                "http://127.0.0.1:{}/session",
-                port.expect("it names its port")
-            ),
+            session: format!("http://127.0.0.1:{port}/session"),
         };
         let session = browser.post("", capabilities(language, scripts));
         browser.session += &format!("/{}", session["sessionId"].as_str().expect("a session"));
