@@ -1,5 +1,5 @@
 //! What every part of zici shares: the [`Document`] and its [`Fields`], the one way to [`Cancel`]
-//! work, and files that are written whole or are temporary.
+//! work, and files that are written whole, are temporary or are kept private.
 
 #![forbid(unsafe_code)]
 
@@ -7,6 +7,7 @@ mod cancel;
 mod csv_file;
 mod document;
 mod field;
+pub mod privacy;
 mod temporary;
 mod whole_file;
 
@@ -20,4 +21,4 @@ pub use field::{
 pub use temporary::{
     TemporaryDir, before_first_temporary_file, remove_temporary_files_and, temporary_dir,
 };
-pub use whole_file::{write_whole, write_whole_with};
+pub use whole_file::write_whole;

@@ -2,18 +2,16 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use crate::privacy::{Audience, mode, set_mode};
 use crate::temporary::Listing;
 
-/// Replaces or makes the file. After an error, such as a full disk, what was there is untouched.
-pub fn write_whole(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    write_whole_with(path, |out| out.write_all(contents.as_ref()))
-}
-
-/// As [`write_whole`], with the contents that `write` streams.
-pub fn write_whole_with<E: From<io::Error>>(
-    path: impl AsRef<Path>,
+/// Replaces or makes the file, which is no more open than the `sources` of its text. After an error,
+/// such as a full disk, what was there is untouched.
+pub fn write_whole<E: From<io::Error>>(
+    path: &Path,
+    sources: &[PathBuf],
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
     let fill = |file: &File| {
@@ -21,7 +19,6 @@ pub fn write_whole_with<E: From<io::Error>>(
         write(&mut out)?;
         Ok::<(), E>(out.flush()?)
     };
-    let path = path.as_ref();
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A pipe or a device, such as /dev/stdout, cannot be replaced.
@@ -37,10 +34,15 @@ pub fn write_whole_with<E: From<io::Error>>(
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     }
     let (file, _listing) = Listing::of(|| builder.tempfile_in(path.parent().unwrap_or(&path)))?;
-    fill(file.as_file())?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
+    let new = file.as_file().metadata()?;
+    let mut audience = Audience::of(path.clone(), &new);
+    let shut = (sources.iter()).fold(0, |shut, source| shut | audience.to_shut_out(source));
+    let allowed = mode(old.as_ref().unwrap_or(&new)) & !shut;
+    // Some file systems refuse any change.
+    if allowed != mode(&new) {
+        set_mode(file.path(), allowed)?;
     }
+    fill(file.as_file())?;
     file.as_file().sync_all()?;
     file.persist(path).map_err(|refused| refused.error)?;
     Ok(())
@@ -55,8 +57,8 @@ mod tests {
     fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         let dir = tempfile::tempdir().unwrap();
         let path = dir.path().join("run.txt");
-        write_whole(&path, "旧").unwrap();
-        let failed = write_whole_with(&path, |out| {
+        fs::write(&path, "旧").unwrap();
+        let failed = write_whole(&path, &[], |out| {
             out.write_all(&[0; 100_000])?;
             Err(io::Error::from(io::ErrorKind::StorageFull))
         });
@@ -72,7 +74,7 @@ mod tests {
         fs::write(&path, "旧").unwrap();
         fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
         symlink(&path, &link).unwrap();
-        write_whole(&link, "新").unwrap();
+        write_whole(&link, &[], |out| write!(out, "新")).unwrap();
         assert_eq!(fs::read_to_string(&path).unwrap(), "新");
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use zici_eval::{Baseline, Gate, Qrels, Sources};
-use zici_pipeline::QueryFile;
 
 use crate::input::InputArgs;
 use crate::outcome::Outcome;
@@ -30,8 +29,9 @@ impl SourceArgs {
         (sources.paths, sources.read, sources.strict) =
             (paths.to_vec(), self.input.options(), self.strict);
         sources.qrels = self.qrels.iter().cloned().map(Qrels::File).collect();
-        let log = self.queries.as_ref().map(QueryFile::read).transpose()?;
-        sources.queries = log.map(|log| log.queries);
+        if let Some(path) = &self.queries {
+            sources.read_log(path)?;
+        }
         Ok(sources)
     }
 }

@@ -24,6 +24,16 @@ pub fn with_progress<T>(
     outcome
 }
 
+/// As [`with_progress`], and adds the files of the corpus to the `inputs`.
+pub fn with_progress_noting<T>(
+    inputs: &mut Vec<PathBuf>,
+    work: impl FnOnce(&mut zici_eval::Progress) -> Result<T, EvalError>,
+) -> Result<T, EvalError> {
+    with_progress(|progress| {
+        work(progress).inspect(|_| inputs.extend_from_slice(progress.corpus_files()))
+    })
+}
+
 /// The library's tables are already safe for a terminal.
 pub fn print(result: &(impl Serialize + Display), as_json: bool) -> anyhow::Result<Outcome> {
     let mut out = Stdout::new();
@@ -37,10 +47,7 @@ pub fn print(result: &(impl Serialize + Display), as_json: bool) -> anyhow::Resu
 }
 
 /// Refuses, before the long work, a file that cannot be written or that is one of `inputs`.
-pub fn check_destination<'a>(
-    path: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-) -> anyhow::Result<()> {
+pub fn check_destination(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
     let (name, folder) = (
         path.display(),
         path.parent().filter(|folder| *folder != Path::new("")),
@@ -54,8 +61,9 @@ pub fn check_destination<'a>(
         "cannot write {name}: its folder does not exist; make it first"
     );
     if let Ok(existing) = path.canonicalize() {
-        let is_input =
-            inputs.any(|input| input.canonicalize().is_ok_and(|input| input == existing));
+        let is_input = inputs
+            .iter()
+            .any(|input| input.canonicalize().is_ok_and(|input| input == existing));
         ensure!(
             !is_input,
             "{name} is also an input and would be overwritten; name another file"
@@ -64,15 +72,16 @@ pub fn check_destination<'a>(
     Ok(())
 }
 
-pub fn save(path: &Path, contents: &(impl AsRef<[u8]> + ?Sized)) -> anyhow::Result<()> {
-    save_with(path, |out| out.write_all(contents.as_ref()))
+pub fn save(path: &Path, inputs: &[PathBuf], contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    save_with(path, inputs, |out| out.write_all(contents.as_ref()))
 }
 
 pub fn save_with(
     path: &Path,
+    inputs: &[PathBuf],
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    zici_base::write_whole_with(path, write)
+    zici_base::write_whole(path, inputs, write)
         .with_context(|| format!("cannot write {}", path.display()))?;
     output::note(format_args!("wrote {}", path.display()));
     Ok(())

@@ -103,6 +103,14 @@ impl Corpus {
         self.total_bytes
     }
 
+    /// The regular files that are yet to be read.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let files = self.entries.clone();
+        files
+            .filter_map(|listed| Some(listed.file()?.0.into()))
+            .collect()
+    }
+
     /// Reads every record, only to add what it shows to `columns`.
     pub fn survey(mut self, columns: &mut Columns, cancel: &Cancel) -> Result<(), ReadError> {
         self.wants_only_columns = true;

@@ -46,6 +46,7 @@ pub(crate) fn read(
     mut visit: impl FnMut(zici_base::Document<'_>),
 ) -> Result<usize> {
     let corpus = Corpus::open(paths, options)?;
+    progress.corpus_files.extend(corpus.files());
     let (total, mut done) = (corpus.total_bytes().unwrap_or(0), 0);
     let mut triage = Triage::new(strict);
     for batch in corpus {

@@ -1,5 +1,7 @@
 //! How a long call reports its advance and learns that it should stop.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 use zici_base::Cancel;
 
@@ -19,12 +21,13 @@ pub struct Step<'a> {
 
 type Callback<'a> = Box<dyn FnMut(Step<'_>) + 'a>;
 
-/// An observer of a long call, the way to stop it, and the keeper of its warnings.
+/// An observer of a long call, the way to stop it, and the keeper of its warnings and sources.
 #[derive(Default)]
 pub struct Progress<'a> {
     callback: Option<Callback<'a>>,
     cancel: Cancel,
     warnings: Vec<String>,
+    pub(crate) corpus_files: Vec<PathBuf>,
 }
 
 impl<'a> Progress<'a> {
@@ -46,6 +49,11 @@ impl<'a> Progress<'a> {
     /// What was amiss with the input without stopping the call, since this was last asked.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
+    }
+
+    /// The files whose documents were read, and whose text a result may therefore quote.
+    pub fn corpus_files(&self) -> &[PathBuf] {
+        &self.corpus_files
     }
 
     pub(crate) fn cancel(&self) -> &Cancel {

@@ -33,6 +33,7 @@ pub struct Sources {
     pub documents: Vec<zici_base::Document<'static>>,
     /// The queries, or a log of them.
     pub queries: Option<Vec<NamedQuery>>,
+    pub(crate) query_file: Option<PathBuf>,
     /// Of two grades for one query and document, the later counts.
     pub qrels: Vec<Qrels>,
     /// Which of the folder's judgments to use.
@@ -50,6 +51,13 @@ impl Sources {
         }
     }
 
+    /// Takes the queries from this file.
+    pub fn read_log(&mut self, path: &Path) -> Result<()> {
+        self.queries = Some(QueryFile::read(path)?.queries);
+        self.query_file = Some(path.into());
+        Ok(())
+    }
+
     /// The files that are named or that the BEIR folder holds, which no output may replace.
     pub fn files(&self) -> Vec<PathBuf> {
         let qrels = self.qrels.iter().filter_map(|qrels| match qrels {
@@ -64,6 +72,7 @@ impl Sources {
         self.paths
             .iter()
             .cloned()
+            .chain(self.query_file.clone())
             .chain(qrels)
             .chain(of_folder)
             .collect()

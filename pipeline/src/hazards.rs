@@ -65,15 +65,8 @@ impl Hazard {
 
     /// What the index at `dir`, if there is one, would lose to a rebuild that ended with `outcomes`.
     pub fn of_rebuild(dir: &Path, given: &Reading, outcomes: &Outcomes) -> Option<Self> {
-        let is_unread = |source: &str| match outcomes.evidence(source) {
-            Evidence::Doubt => !outcomes.has_documents_within(source),
-            evidence => evidence == Evidence::Unread,
-        };
-        let is_troubled = outcomes.iter().any(|(source, _)| is_unread(source))
-            || (given.sources()).any(|path| !outcomes.has_documents_within(path));
-        if !is_troubled {
-            return None;
-        }
+        // The old index is opened only if something is amiss.
+        Self::of_blind_rebuild(given, outcomes)?;
         // A damaged index has nothing left to lose.
         let files = History::load(dir, given).ok()?.files(given).ok()?;
         let is_lost =
@@ -82,12 +75,27 @@ impl Hazard {
             "the index has documents from files that cannot be read now",
             files
                 .keys()
-                .filter(|source| is_unread(source))
+                .filter(|source| outcomes.is_unread(source))
                 .cloned()
                 .collect(),
             "Mend them, or use --force to build without them",
         )
         .or_else(|| Self::of_vanished_paths(given, outcomes, files.keys().filter(is_lost)))
+    }
+
+    /// What an index that cannot be opened from here might lose to such a rebuild.
+    pub fn of_blind_rebuild(given: &Reading, outcomes: &Outcomes) -> Option<Self> {
+        let read = outcomes.iter().map(|(source, _)| source);
+        let empty = (given.sources()).filter(|path| !outcomes.has_documents_within(path));
+        let amiss: BTreeSet<_> = (read
+            .filter(|source| outcomes.is_unread(source))
+            .chain(empty))
+        .collect();
+        Self::of(
+            "the index may have documents from paths that are empty or cannot be read now",
+            amiss.into_iter().map(str::to_owned).collect(),
+            "Mend them, leave them out with --glob, or use --force to build without them",
+        )
     }
 
     /// What a sync would change although the files have not, where the index does not record how

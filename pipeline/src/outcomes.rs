@@ -124,6 +124,14 @@ impl Outcomes {
         (self.0.iter()).map(|(source, outcome)| (source.as_str(), outcome))
     }
 
+    /// Whether documents that the source had before may be missing only because reading it failed.
+    pub(crate) fn is_unread(&self, source: &str) -> bool {
+        match self.evidence(source) {
+            Evidence::Doubt => !self.has_documents_within(source),
+            evidence => evidence == Evidence::Unread,
+        }
+    }
+
     /// Notes that a file or one of its records was left out.
     pub fn note_skip(&mut self, skip: &Skip) {
         let outcome = self.of(skip.source(), skip.name());

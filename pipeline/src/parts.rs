@@ -135,13 +135,10 @@ impl Part {
         let (index, history) = match self {
             Self::Index(opened) => *opened,
             Self::Files(listing) => {
-                // `< notes.txt` is as private as `notes.txt`.
-                let stdin = Path::new("/dev/stdin");
                 if let Some(privacy) = &mut admission.privacy
                     && listing.iter().any(|listed| listed.name() == "-")
-                    && stdin.is_file()
                 {
-                    privacy.cover(stdin)?;
+                    privacy.cover(Path::new("-"))?;
                 }
                 return admission.admit(writer, Corpus::of(listing), |batch| {
                     observer.advance(batch.input_bytes());

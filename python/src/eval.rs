@@ -5,7 +5,7 @@ mod arguments;
 use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
-use zici_base::write_whole_with;
+use zici_base::write_whole;
 use zici_corpora::Triage;
 use zici_eval::{Alignment, CompareOptions, Experiment, Gold, PoolOptions, Progress, Sample};
 
@@ -23,6 +23,7 @@ type Answer = (String, Vec<String>);
 
 fn save(
     path: &Path,
+    inputs: &[PathBuf],
     write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>,
 ) -> Result<()> {
     let failed = |cause| {
@@ -31,7 +32,7 @@ fn save(
             &format_args!("cannot write {}: {cause}", path.display()),
         )
     };
-    write_whole_with(path, write).map_err(failed)
+    write_whole(path, inputs, write).map_err(failed)
 }
 
 #[derive(FromPyObject)]
@@ -119,18 +120,22 @@ pub fn eval_segmentation(
     gate: BaselineArgument,
 ) -> Result<String> {
     let job = Job::start(move |stop| {
+        let mut inputs = Vec::from_iter(gold.path());
         let (gold, baseline): (Gold, _) = (read_gold(gold, words)?, baseline(gate)?);
         let mut scores = match subject {
             Subject::Analyzer(contender) => {
                 gold.score(&contender, &mut Progress::default().until(stop))?
             }
-            Subject::Output(words) => gold.score_predicted(&segmented("predicted", words)?)?,
+            Subject::Output(words) => {
+                inputs.extend(words.path());
+                gold.score_predicted(&segmented("predicted", words)?)?
+            }
         };
         scores.gate = baseline
             .map(|baseline| baseline.check(&scores))
             .transpose()?;
         if let Some(path) = &errors {
-            save(path, |out| scores.write_errors(path, out))?;
+            save(path, &inputs, |out| scores.write_errors(path, out))?;
         }
         Ok(serde_json::to_string(&scores)?)
     });
@@ -169,10 +174,13 @@ pub fn eval_retrieval(
         (scoring.measure, scoring.convention) =
             (parsed(&trial.measure)?, parsed(&trial.convention)?);
         (scoring.cutoffs, scoring.per_query) = (trial.k, trial.per_query);
-        let evaluation = experiment.evaluate(labels.sources(Some(documents))?, progress)?;
+        let sources = labels.sources(Some(documents))?;
+        let mut inputs = [sources.files(), experiment.indexes.clone()].concat();
+        let evaluation = experiment.evaluate(sources, progress)?;
+        inputs.extend_from_slice(progress.corpus_files());
         if let Some(path) = &trial.save_run {
             let trec = evaluation.runs[0].to_trec()?;
-            save(path, |out| out.write_all(trec.as_bytes()))?;
+            save(path, &inputs, |out| out.write_all(trec.as_bytes()))?;
         }
         Ok((
             serde_json::to_string(&evaluation.scores)?,
@@ -207,12 +215,13 @@ pub fn pool(
         options.max_queries = pooling.max_queries.unwrap_or(options.max_queries);
         let (sources, sheet) = (labels.sources(Some(documents))?, pooling.output.as_deref());
         let pool = zici_eval::pool(&sources, &contenders(analyzers), &options, sheet, progress)?;
+        let inputs = [&sources.files(), progress.corpus_files()].concat();
         if let Some(path) = &pooling.output {
-            save(path, |out| pool.write_sheet(out))?;
+            save(path, &inputs, |out| pool.write_sheet(out))?;
         }
         if let Some(path) = &pooling.html {
             let page = pool.to_html(sheet.unwrap_or(path), language);
-            save(path, |out| out.write_all(page.as_bytes()))?;
+            save(path, &inputs, |out| out.write_all(page.as_bytes()))?;
         }
         Ok((
             serde_json::to_string(&pool.rows().collect::<Vec<_>>())?,

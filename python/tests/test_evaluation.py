@@ -119,3 +119,11 @@ def test_bad_arguments_are_refused(beir: Path) -> None:
         zici.eval_retrieval(beir, run={"10": {"1": float("nan")}})
     with pytest.raises(zici.Error, match="no text to compare on"):
         zici.compare([])
+
+
+def test_a_sheet_is_no_more_open_than_the_files_that_it_quotes() -> None:
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text("小猫", encoding="utf-8")
+    Path("notes/a.txt").chmod(0o600)
+    assert zici.pool("notes", queries=["猫"], output="sheet.csv", html="judge.html")
+    assert [Path(name).stat().st_mode & 0o077 for name in ("sheet.csv", "judge.html")] == [0, 0]

@@ -310,6 +310,25 @@ fn jieba_with_a_dictionary_rebuilds_an_index_on_another_file_system() {
 }
 
 #[test]
+fn a_remote_index_is_replaced_only_by_force_when_a_file_cannot_be_read() {
+    let Some(cluster) = cluster() else { return };
+    let sandbox = Sandbox::new();
+    let mount = mount(&sandbox);
+    sandbox.write("mounted/in/a.txt", "甲的");
+    sandbox.write("mounted/in/b.jsonl", r#"{"text":"乙的"}"#);
+    zici(&sandbox, "index viewfs://t/x/in -o mounted/index").success();
+    sandbox.write("mounted/in/b.jsonl", [0; 2000]);
+    let rebuild = |flags: &str| {
+        let arguments = format!("viewfs://t/x/in -o viewfs://t/x/index{flags}");
+        Run::of(submit(&sandbox, &cluster.url, &arguments).args(&mount))
+    };
+    rebuild("").exits(2).says("in/b.jsonl").says("--force");
+    zici(&sandbox, "search mounted/index 乙").success();
+    rebuild(" --force").success();
+    zici(&sandbox, "search mounted/index 乙").exits(1);
+}
+
+#[test]
 fn executors_cut_by_a_model_that_only_the_driver_has() {
     let Some(cluster) = cluster() else { return };
     let sandbox = Sandbox::new();

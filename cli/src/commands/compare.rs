@@ -11,7 +11,7 @@ use zici_eval::{
 use crate::contenders::ContenderArgs;
 use crate::judged::JudgedArgs;
 use crate::outcome::Outcome;
-use crate::reporting::{self, check_destination, save, with_progress};
+use crate::reporting::{self, check_destination, save, with_progress, with_progress_noting};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("subject").args(["paths", "text", "gold", "beir"]).multiple(true).required(true))]
@@ -102,12 +102,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         .iter()
         .flat_map(|folder| Sources::at(folder).files())
         .collect();
-    let files = [sources.files(), of_sets, args.contenders.files()].concat();
-    let others = [&args.judged.source.queries, &args.gold, &args.words]
-        .into_iter()
-        .flatten();
+    let mut inputs = [sources.files(), of_sets, args.contenders.files()].concat();
+    inputs.extend(args.gold.iter().chain(&args.words).cloned());
     for path in args.html.iter().chain(&args.suggest_dict) {
-        check_destination(path, files.iter().chain(others.clone()))?;
+        check_destination(path, &inputs)?;
     }
     if let Some(text) = &args.text
         && args.paths.is_empty()
@@ -115,10 +113,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         && args.beir.is_empty()
     {
         let alignment = with_progress(|progress| Alignment::new(text, &contenders, progress))?;
-        return args.deliver(&alignment, |it| it.to_html(args.lang), Alignment::to_csv);
+        return args.deliver(
+            &alignment,
+            &inputs,
+            |it| it.to_html(args.lang),
+            Alignment::to_csv,
+        );
     }
     let mut options = args.options()?;
-    let report = with_progress(|progress| {
+    let report = with_progress_noting(&mut inputs, |progress| {
         let mut sample = Sample::new(args.sample.unwrap_or(Sample::DEFAULT_BYTES), args.seed);
         options.read(sources, &args.beir, &mut sample, progress)?;
         zici_eval::compare(sample, &contenders, &options, progress)
@@ -128,9 +131,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             .suggested_words
             .iter()
             .flat_map(|word| [&word.word, "\n"]);
-        save(path, &lines.collect::<String>())?;
+        save(path, &inputs, lines.collect::<String>())?;
     }
-    args.deliver(&report, Report::to_html, Report::to_csv)
+    args.deliver(&report, &inputs, Report::to_html, Report::to_csv)
 }
 
 /// The command as a shell would take it again.
@@ -176,12 +179,13 @@ impl Args {
     fn deliver<T: Serialize + Display>(
         &self,
         result: &T,
+        inputs: &[PathBuf],
         html: impl Fn(&T) -> String,
         csv: fn(&T) -> String,
     ) -> anyhow::Result<Outcome> {
         // Files come first, so that a closed pipe cannot cost them.
         if let Some(path) = &self.html {
-            save(path, &html(result))?;
+            save(path, inputs, html(result))?;
         }
         if self.csv {
             reporting::print(&csv(result), false)

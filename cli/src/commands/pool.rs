@@ -77,33 +77,26 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let sources = args.source.sources(&args.paths)?;
     let (sheet, page) = args.destinations();
     ensure!(sheet != page, "the sheet and the page need a file each");
-    let inputs = [
-        sources.files(),
-        args.contenders.files(),
-        Vec::from_iter(args.source.queries.clone()),
-    ]
-    .concat();
+    let mut inputs = [sources.files(), args.contenders.files()].concat();
     if let Some(path) = &page {
-        reporting::check_destination(path, inputs.iter())?;
+        reporting::check_destination(path, &inputs)?;
     }
     if let Some(path) = &sheet {
         // A sheet may be its own --qrels. Any other file that is there already is refused later.
-        reporting::check_destination(path, std::iter::empty())?;
+        reporting::check_destination(path, &[])?;
     }
     let mut options = PoolOptions::default();
     (options.depth, options.seed) = (args.k, args.seed);
     options.max_queries = args.max_queries.unwrap_or(options.max_queries);
-    let pool = reporting::with_progress(|progress| {
+    let pool = reporting::with_progress_noting(&mut inputs, |progress| {
         zici_eval::pool(&sources, &contenders, &options, sheet.as_deref(), progress)
     })?;
     if let Some(path) = &sheet {
-        reporting::save_with(path, |out| pool.write_sheet(out))?;
+        reporting::save_with(path, &inputs, |out| pool.write_sheet(out))?;
     }
     if let Some(path) = &page {
-        reporting::save(
-            path,
-            &pool.to_html(sheet.as_deref().unwrap_or(path), args.lang),
-        )?;
+        let html = pool.to_html(sheet.as_deref().unwrap_or(path), args.lang);
+        reporting::save(path, &inputs, html)?;
     }
     reporting::print(&pool.summary, args.json)
 }

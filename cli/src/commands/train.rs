@@ -33,7 +33,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    reporting::check_destination(&args.output, args.gold.iter().chain(&args.words))?;
+    let inputs = [&args.gold[..], &args.words].concat();
+    reporting::check_destination(&args.output, &inputs)?;
     let golds = args
         .gold
         .iter()
@@ -55,6 +56,6 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let (model, report) =
         reporting::with_progress(|progress| zici_eval::train(&golds, &trainer, progress))?;
-    reporting::save(&args.output, model.as_bytes())?;
+    reporting::save(&args.output, &inputs, model.as_bytes())?;
     reporting::print(&report, args.json)
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use zici_corpora::Triage;
 use zici_eval::{Baseline, Contender, Experiment, Gold, Qrels, Run, SegmentedText, Sources};
-use zici_pipeline::{NamedQuery, QueryFile};
+use zici_pipeline::NamedQuery;
 
 use crate::analyzer::Analyzer;
 use crate::error::{Failure, Result};
@@ -22,11 +22,15 @@ pub enum Data<T> {
 }
 
 impl<T> Data<T> {
-    pub fn name(&self) -> Option<String> {
+    pub fn path(&self) -> Option<PathBuf> {
         match self {
-            Self::File(path) => Some(path.display().to_string()),
+            Self::File(path) => Some(path.clone()),
             Self::Memory(_) => None,
         }
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.path().map(|path| path.display().to_string())
     }
 }
 
@@ -102,15 +106,14 @@ impl Labels {
             }
             None => {}
         }
-        sources.queries = match self.queries {
-            Some(Data::File(path)) => Some(QueryFile::read(path)?.queries),
-            Some(Data::Memory(rows)) => Some(
-                rows.into_iter()
-                    .map(|(id, text, count)| NamedQuery::new(id, text, count))
-                    .collect(),
-            ),
-            None => None,
-        };
+        match self.queries {
+            Some(Data::File(path)) => sources.read_log(&path)?,
+            Some(Data::Memory(rows)) => {
+                let query = |(id, text, count)| NamedQuery::new(id, text, count);
+                sources.queries = Some(rows.into_iter().map(query).collect());
+            }
+            None => {}
+        }
         let qrels = self.qrels.into_iter().map(|qrels| match qrels {
             Data::File(path) => Qrels::File(path),
             Data::Memory(grades) => Qrels::Grades(grades),

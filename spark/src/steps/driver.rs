@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use zici_corpora::{Reading, Readings, Rules, list};
 use zici_index::{Summary, parts};
-use zici_pipeline::{Hazard, IngestError, InputRecord};
+use zici_pipeline::{IngestError, InputRecord};
 
 use super::files::Files;
 use super::host::Host;
@@ -78,8 +78,9 @@ fn build(host: &Host, job: &Job) -> Result<Report> {
         host.print(&Event::Notice(Notice::Input(warning)))?;
     }
     notes.triage.require_documents()?;
-    let at_risk = output.local_path().filter(|_| !job.force);
-    if let Some(hazard) = at_risk.and_then(|dir| Hazard::of_rebuild(dir, &given, &notes.outcomes)) {
+    if !job.force
+        && let Some(hazard) = output.hazard(&given, &notes.outcomes)?
+    {
         return Err(IngestError::NeedsForce(hazard).into());
     }
     let inputs = InputRecord::of(given).encode(output.local_path());

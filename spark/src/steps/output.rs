@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use zici_corpora::Listed;
+use zici_base::privacy::is_public;
+use zici_corpora::{Listed, Reading};
 use zici_index::parts::{self, Destination, MANIFEST, MARKER, MARKER_TEXT};
 use zici_index::{IndexError, Privacy};
+use zici_pipeline::{Hazard, Outcomes};
 
 use super::files::uri;
 use super::host::Host;
@@ -50,11 +52,22 @@ impl<'a> Output<'a> {
                 }
                 Ok(local.try_for_each(|path| privacy.cover(path))?)
             }
-            Self::Remote(directory) if has_private_remote || !local.all(Privacy::is_public) => {
+            Self::Remote(directory) if has_private_remote || !local.all(is_public) => {
                 directory.host.make_private(directory.uri)
             }
             Self::Remote(_) => Ok(()),
         }
+    }
+
+    /// What the index that is there, if any, stands to lose.
+    pub fn hazard(&self, given: &Reading, outcomes: &Outcomes) -> Result<Option<Hazard>> {
+        Ok(match self {
+            Self::Local(dir, _) => Hazard::of_rebuild(dir, given, outcomes),
+            Self::Remote(directory) if directory.names()?.contains(MANIFEST) => {
+                Hazard::of_blind_rebuild(given, outcomes)
+            }
+            Self::Remote(_) => None,
+        })
     }
 
     pub fn publish(&mut self, manifest: &[u8]) -> Result<()> {

@@ -143,3 +143,44 @@ fn documents_that_share_an_id_are_each_judged_under_the_id_that_an_index_gives()
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn files_that_quote_an_input_are_no_more_open_than_it_is() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let sandbox = animals();
+    let chmod = |name: &str, mode| {
+        std::fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(mode)).unwrap();
+    };
+    let mode = |name: &str| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    sandbox.write("notes/a.txt", "小猫");
+    sandbox.write("notes/inner/b.txt", "小狗");
+    sandbox.write("gold.txt", "小 猫\n".repeat(20));
+    let pool = "pool notes --queries log.txt -a hybrid,cjk";
+    let compare = "compare notes -a hybrid,cjk";
+    for (input, command) in [
+        ("notes/inner/b.txt", format!("{pool} --html out")),
+        ("notes/inner", format!("{compare} --html out")),
+        ("notes/a.txt", format!("{compare} --suggest-dict out")),
+        ("log.txt", format!("{pool} -o out")),
+        (
+            "set/corpus.jsonl",
+            "eval retrieval set --save-run out".into(),
+        ),
+        ("gold.txt", "eval segmentation gold.txt --errors out".into()),
+        ("gold.txt", "train gold.txt --alone -o out".into()),
+    ] {
+        let open = mode(input);
+        run(&sandbox, &command).success();
+        assert_eq!(mode("out"), mode("log.txt"), "{command}");
+        // Both a file that is replaced and a new one.
+        for shut in [0o007, 0o077] {
+            chmod(input, open & !shut);
+            run(&sandbox, &command).success();
+            assert_eq!(mode("out"), mode("notes/a.txt") & !shut, "{command}");
+            std::fs::remove_file(sandbox.path("out")).unwrap();
+        }
+        chmod(input, open);
+    }
+}

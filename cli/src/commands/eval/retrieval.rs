@@ -131,19 +131,27 @@ impl Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (experiment, sources) = (args.experiment()?, args.judged.sources(&args.paths)?);
+    let mut inputs = [
+        sources.files(),
+        args.contenders.files(),
+        args.index,
+        args.run,
+    ]
+    .concat();
+    inputs.extend(args.gate.baseline);
     if let Some(path) = &args.save_run {
         let searched = experiment.analyzers.len() + experiment.indexes.len();
         ensure!(
             searched == 1,
             "--save-run holds the hits of one analyzer or index; name one"
         );
-        let files = [sources.files(), args.contenders.files(), args.run.clone()].concat();
-        let others = args.judged.source.queries.iter().chain(&args.gate.baseline);
-        reporting::check_destination(path, files.iter().chain(others))?;
+        reporting::check_destination(path, &inputs)?;
     }
-    let evaluation = reporting::with_progress(|progress| experiment.evaluate(sources, progress))?;
+    let evaluation = reporting::with_progress_noting(&mut inputs, |progress| {
+        experiment.evaluate(sources, progress)
+    })?;
     if let Some(path) = &args.save_run {
-        reporting::save(path, &evaluation.runs[0].to_trec()?)?;
+        reporting::save(path, &inputs, evaluation.runs[0].to_trec()?)?;
     }
     let printed = print(&evaluation, args.json);
     evaluation.remarks().iter().for_each(output::note);

@@ -44,12 +44,15 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         gold = gold.read_vocabulary(words)?;
     }
     let baseline = args.gate.read()?;
-    if let Some(path) = &args.errors {
-        let files = args.contender.files();
-        let others = [&args.predicted, &args.words, &args.gate.baseline]
+    let mut inputs = [args.contender.files(), vec![args.gold]].concat();
+    inputs.extend(
+        [&args.predicted, &args.words, &args.gate.baseline]
             .into_iter()
-            .flatten();
-        reporting::check_destination(path, files.iter().chain(others).chain([&args.gold]))?;
+            .flatten()
+            .cloned(),
+    );
+    if let Some(path) = &args.errors {
+        reporting::check_destination(path, &inputs)?;
     }
     let mut scores = match &args.predicted {
         Some(predicted) => gold.score_predicted(&SegmentedText::read(predicted)?)?,
@@ -62,7 +65,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         .map(|baseline| baseline.check(&scores))
         .transpose()?;
     if let Some(path) = &args.errors {
-        reporting::save_with(path, |out| scores.write_errors(path, out))?;
+        reporting::save_with(path, &inputs, |out| scores.write_errors(path, out))?;
     }
     judged::conclude(reporting::print(&scores, args.json), &scores.gate)
 }
