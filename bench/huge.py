@@ -17,12 +17,16 @@ from pathlib import Path
 from driver import process
 
 BOUND = 30
+ANALYZERS = (
+    "hybrid,cjk,jieba,words,unigram,jieba-search,whitespace,"
+    "hybrid --stop-words zh,jieba --stop-words zh"
+)
 
 
-def han() -> Iterator[str]:
+def drawn(start: int, end: int) -> Iterator[str]:
     chance = random.Random(1)
     while True:
-        yield "".join(chr(chance.randrange(0x4E00, 0x9FA6)) for _ in range(1000))
+        yield "".join(chr(chance.randrange(start, end)) for _ in range(1000))
 
 
 def words() -> Iterator[str]:
@@ -42,12 +46,23 @@ def shapes() -> dict[str, tuple[Iterable[str], str]]:
         "one-letter.txt": (repeat("a"), ""),
         "letters.txt": (repeat("a "), ""),
         "mixed.txt": (repeat("a的"), ""),
-        "random-characters.txt": (han(), ""),
+        "random-characters.txt": (drawn(0x4E00, 0x9FA6), ""),
         "distinct-words.txt": (words(), ""),
         "fold-to-six.txt": (repeat("㌖"), ""),
         "fold-to-four.txt": (repeat("㍿"), ""),
         "fold-to-words.txt": (repeat("ﷺ"), ""),
         "fold-to-brackets.txt": (repeat("㈠"), ""),
+        "fold-to-twins.txt": (repeat("㍖"), ""),
+        "fold-to-letters.txt": (repeat("㎉"), ""),
+        "fold-to-any.txt": (drawn(0x3300, 0x3400), ""),
+        "fractions.txt": (repeat("½"), ""),
+        "accents.txt": (repeat("é"), ""),
+        "controls.txt": (repeat("a\x7f\u00ad"), ""),
+        "humps.txt": (repeat("aB"), ""),
+        "camel-case.txt": (repeat("abCdsEfs "), ""),
+        "digits-and-letters.txt": (repeat("a1"), ""),
+        "emoji.txt": (repeat("©"), ""),
+        "commas.txt": (repeat("的，"), ""),
         "combining.txt": (repeat("\u0301", "a"), ""),
         "paragraphs.html": (repeat("<p>a"), ""),
         "breaks.html": (repeat("a<br>"), ""),
@@ -77,14 +92,14 @@ def fill(path: Path, pieces: Iterable[str], ending: str, size: int) -> None:
 
 def peak(zici: str, analyzer: str, file: Path) -> int:
     with tempfile.TemporaryDirectory() as work:
-        command = [zici, "index", str(file), "-a", analyzer, "-o", f"{work}/index"]
+        command = [zici, "index", str(file), "-a", *analyzer.split(), "-o", f"{work}/index"]
         return process.run(command, Path(work), statuses=(0, 2)).peak_bytes
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("zici", help="path of the binary")
-    parser.add_argument("-a", "--analyzers", default="hybrid,cjk,jieba,words")
+    parser.add_argument("-a", "--analyzers", default=ANALYZERS, help="each may have options")
     parser.add_argument("--megabytes", type=int, default=8)
     parser.add_argument("--only", default="", help="the shapes whose names hold this")
     args = parser.parse_args()

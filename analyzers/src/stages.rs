@@ -24,6 +24,16 @@ pub(crate) struct Stages {
     stop_words: HashSet<String>,
 }
 
+/// Whether the caller reads tokens' offsets. To map them back to the text can take ten times its size.
+#[derive(Clone, Copy, PartialEq)]
+enum Offsets {
+    Wanted,
+    Unused,
+}
+
+/// Says whether to keep a token, whose offsets are still those of the folded text.
+type Filter<'a> = &'a mut dyn FnMut(&Token<'_>) -> bool;
+
 /// How text is folded for the tokenizer.
 fn usage(config: &AnalyzerConfig) -> Use {
     match config.tokenizer {
@@ -105,81 +115,117 @@ impl Stages {
         })
     }
 
-    fn match_patterns(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        let Some(patterns) = &self.patterns else {
-            return self.fold_and_cut(purpose, text, emit);
-        };
-        let (mut from, mut next_position) = (0, 0);
+    fn all_stages(
+        &self,
+        purpose: Purpose,
+        offsets: Offsets,
+        text: &str,
+        emit: &mut dyn FnMut(Token<'_>),
+    ) {
+        if self.is_unfiltered() {
+            return self.fold_and_cut(purpose, offsets, text, None, emit);
+        }
+        let matches = self
+            .patterns
+            .iter()
+            .flat_map(|patterns| patterns.matches(text));
+        let (mut from, mut position) = (0, 0);
         let end_of_text = (text.len()..text.len(), Action::Drop);
-        for (Range { start, end }, action) in patterns.matches(text).chain([end_of_text]) {
-            let first_position = next_position;
-            self.fold_and_cut(purpose, &text[from..start], &mut |token| {
-                let position = first_position + token.position;
-                emit(Token {
-                    term: token.term,
-                    start: from + token.start,
-                    end: from + token.end,
-                    position,
-                });
-                next_position = position + 1;
-            });
-            if let Action::Keep = action {
-                let term = term_of(&self.config, &text[start..end]);
-                if !term.is_empty() {
+        for (Range { start, end }, action) in matches.chain([end_of_text]) {
+            position +=
+                self.fold_cut_and_stop(purpose, offsets, &text[from..start], &mut |token| {
                     emit(Token {
-                        term: &term,
+                        term: token.term,
+                        start: from + token.start,
+                        end: from + token.end,
+                        position: position + token.position,
+                    });
+                });
+            if let Action::Keep = action {
+                let term = &term_of(&self.config, &text[start..end]);
+                if !term.is_empty() && !self.stop_words.contains(term) {
+                    emit(Token {
+                        term,
                         start,
                         end,
-                        position: next_position,
+                        position,
                     });
-                    next_position += 1;
                 }
+                position += u32::from(!term.is_empty());
             }
             from = end;
         }
     }
 
-    fn fold_and_cut(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
+    /// Returns how many positions the text takes.
+    fn fold_cut_and_stop(
+        &self,
+        purpose: Purpose,
+        offsets: Offsets,
+        text: &str,
+        emit: &mut dyn FnMut(Token<'_>),
+    ) -> u32 {
+        let (has_forms, mut stopped, mut positions) = (self.guarantees().extra_tokens, 0..0, 0);
+        let mut keeps = |token: &Token<'_>| {
+            positions = token.position + 1;
+            if self.stop_words.contains(token.term) {
+                stopped = token.start..token.end;
+                return false;
+            }
+            // A stopped word takes its other forms with it, or `cookies` would live on as `cookie`.
+            !(has_forms && stopped == (token.start..token.end) && token.term.is_ascii())
+        };
+        self.fold_and_cut(purpose, offsets, text, Some(&mut keeps), emit);
+        positions
+    }
+
+    fn fold_and_cut(
+        &self,
+        purpose: Purpose,
+        offsets: Offsets,
+        text: &str,
+        mut keeps: Option<Filter<'_>>,
+        emit: &mut dyn FnMut(Token<'_>),
+    ) {
         let (folds, usage) = (self.config.folds, usage(&self.config));
-        let has_nothing_to_fold =
-            folds.are_all_off() && !self.config.has_dictionary() && usage != Use::Parts;
-        if has_nothing_to_fold || matches!(self.cutter, Cutter::Words(_)) {
-            return self.cutter.tokenize(text, &[], purpose, emit);
-        }
-        with_scratch(&FOLDED, text, |folded| {
-            folds.fold_for::<true>(usage, text, folded);
-            let mut cursor = folded.map.cursor();
-            self.cutter
-                .tokenize(&folded.text, &folded.seams, purpose, |token| {
+        let mut cut = |text: &str, Folded { map, seams, .. }: &Folded| {
+            if keeps.is_none() && map.is_empty() {
+                return self.cutter.tokenize(text, seams, purpose, &mut *emit);
+            }
+            let mut cursor = map.cursor();
+            self.cutter.tokenize(text, seams, purpose, |token| {
+                if keeps.as_mut().is_none_or(|keeps| keeps(&token)) {
                     let Range { start, end } = cursor.source(token.start..token.end);
                     emit(Token {
                         start,
                         end,
                         ..token
                     });
-                });
-        });
+                }
+            });
+        };
+        let has_nothing_to_fold =
+            folds.are_all_off() && !self.config.has_dictionary() && usage != Use::Parts;
+        if has_nothing_to_fold || matches!(self.cutter, Cutter::Words(_)) {
+            cut(text, &Folded::default());
+        } else if offsets == Offsets::Unused {
+            self.with_folded(text, |folded| cut(&folded.text, folded));
+        } else {
+            with_scratch(&FOLDED, text, |folded| {
+                folds.fold_for::<true>(usage, text, folded);
+                cut(&folded.text, folded);
+            });
+        }
+    }
+
+    fn is_unfiltered(&self) -> bool {
+        self.patterns.is_none() && self.stop_words.is_empty()
     }
 
     fn with_folded(&self, text: &str, work: impl FnOnce(&Folded)) {
         with_scratch(&FOLDED, text, |folded| {
             (self.config.folds).fold_for::<false>(usage(&self.config), text, folded);
             work(folded);
-        });
-    }
-
-    fn all_stages(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        if self.stop_words.is_empty() {
-            return self.match_patterns(purpose, text, emit);
-        }
-        // A stopped word takes its other forms with it, or `cookies` would live on as `cookie`.
-        let (has_forms, mut stopped) = (self.guarantees().extra_tokens, 0..0);
-        self.match_patterns(purpose, text, &mut |token| {
-            if self.stop_words.contains(token.term) {
-                stopped = token.start..token.end;
-            } else if !(has_forms && stopped == (token.start..token.end) && token.term.is_ascii()) {
-                emit(token);
-            }
         });
     }
 
@@ -198,14 +244,14 @@ impl Analyzer for Stages {
     }
 
     fn analyze(&self, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
-        self.all_stages(Purpose::Matching, text, emit);
+        self.all_stages(Purpose::Matching, Offsets::Wanted, text, emit);
     }
 
     fn analyze_for(&self, purpose: Purpose, text: &str, emit: &mut dyn FnMut(Token<'_>)) {
         if purpose != Purpose::Reading || !self.respells() {
-            return self.all_stages(purpose, text, emit);
+            return self.all_stages(purpose, Offsets::Wanted, text, emit);
         }
-        self.all_stages(purpose, text, &mut |token| {
+        self.all_stages(purpose, Offsets::Wanted, text, &mut |token| {
             let written = &text[token.start..token.end];
             match fold::respell(self.config.folds, written, token.term) {
                 Some(term) => emit(Token {
@@ -239,7 +285,7 @@ impl Analyzer for Stages {
     }
 
     fn terms(&self, text: &str, sink: &mut dyn TermSink) {
-        let unfiltered = self.patterns.is_none() && self.stop_words.is_empty();
+        let unfiltered = self.is_unfiltered();
         match &self.cutter {
             Cutter::Hybrid(hybrid) if self.config.is_plain_hybrid() => {
                 self.with_folded(text, |folded| {
@@ -251,7 +297,9 @@ impl Analyzer for Stages {
             Cutter::Jieba(jieba) if unfiltered => {
                 self.with_folded(text, |folded| jieba.terms(&folded.text, sink));
             }
-            _ => self.analyze(text, &mut |token| sink.term(token.term, token.position)),
+            _ => self.all_stages(Purpose::Matching, Offsets::Unused, text, &mut |token| {
+                sink.term(token.term, token.position);
+            }),
         }
     }
 }

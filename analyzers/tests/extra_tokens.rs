@@ -125,6 +125,8 @@ fn lists_reach_a_word_in_all_its_forms() {
         terms(hybrid.add_stop_words("cookies"), "Cookies cookie"),
         ["cookie"]
     );
+    // Two words that one character folds to are no forms of each other.
+    assert_eq!(terms(hybrid.add_stop_words("c"), "℅"), ["o"]);
     let mut jieba = AnalyzerConfig::named("jieba").unwrap();
     let jieba = jieba.add_dictionary("云杉 智算盒\t9").unwrap();
     assert_eq!(

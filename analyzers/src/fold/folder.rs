@@ -186,8 +186,7 @@ impl<const MAPPED: bool> Folder<'_, MAPPED> {
         if let Some(next) = next {
             self.close_gap(&mut pending, next.has(Entry::STARTS_WITH_HAN));
             if MAPPED {
-                self.map
-                    .record(self.written..self.written, self.read..self.read);
+                self.map.align(self.written, self.read);
             }
         }
     }

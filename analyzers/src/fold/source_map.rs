@@ -21,7 +21,24 @@ impl SourceMap {
 
     #[inline]
     pub(super) fn record(&mut self, folded: Range<usize>, source: Range<usize>) {
-        self.edits.push(Edit { folded, source });
+        match self.edits.last_mut() {
+            // One character that becomes many takes one edit.
+            Some(last) if last.source == source && last.folded.end == folded.start => {
+                last.folded.end = folded.end;
+            }
+            _ => self.edits.push(Edit { folded, source }),
+        }
+    }
+
+    /// Notes that from these offsets on, the two texts run in step.
+    pub(super) fn align(&mut self, folded: usize, source: usize) {
+        let ends = self
+            .edits
+            .last()
+            .map(|last| (last.folded.end, last.source.end));
+        if ends != Some((folded, source)) {
+            self.record(folded..folded, source..source);
+        }
     }
 
     /// Makes one edit of all that was written since `folded.start`, which composition rewrote.
@@ -36,6 +53,11 @@ impl SourceMap {
             .partition_point(|edit| edit.folded.start < folded.start);
         self.edits.truncate(kept);
         self.record(folded, source_start..source_end);
+    }
+
+    /// Whether the two texts run in step throughout.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.edits.is_empty()
     }
 
     pub(crate) fn cursor(&self) -> Cursor<'_> {
@@ -53,8 +75,21 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn source(&mut self, folded: Range<usize>) -> Range<usize> {
+        // Most lie between the same two edits as the one before.
+        match self.edits.get(self.passed.wrapping_sub(1)..) {
+            Some([last, next, ..])
+                if last.folded.end <= folded.start && folded.end < next.folded.start =>
+            {
+                let shifted = |at: usize| last.source.end + (at - last.folded.end);
+                shifted(folded.start)..shifted(folded.end)
+            }
+            _ => self.seek(folded),
+        }
+    }
+
+    fn seek(&mut self, folded: Range<usize>) -> Range<usize> {
         let start = self.start(folded.start);
         if folded.is_empty() {
             return start..start;

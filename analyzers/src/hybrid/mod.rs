@@ -72,12 +72,14 @@ impl Hybrid {
         let seams = self.extra_tokens.then_some(seams);
         scan(text, seams, |piece, position| match piece {
             Piece::Word(term, range, kind) => emit(term, range, position, kind),
-            Piece::Run(mut at, run, mut ordinals) => {
-                for (i, c) in run.iter().enumerate() {
-                    let (end, position) = (at + c.len_utf8(), position + i as u32);
+            Piece::Run(run, mut ordinals) => {
+                let after = |at: usize| at + text.as_bytes()[at].leading_ones() as usize;
+                let (mut at, mut i) = (run.start, 0);
+                while at < run.end {
+                    let (end, position) = (after(at), position + i as u32);
                     emit(&text[at..end], at..end, position, Kind::Ordinary);
-                    if let Some(next) = run.get(i + 1).filter(|_| self.pairs) {
-                        let end = end + next.len_utf8();
+                    if self.pairs && end < run.end {
+                        let end = after(end);
                         emit(&text[at..end], at..end, position, Kind::Ordinary);
                     }
                     if let [ordinal, later @ ..] = ordinals
@@ -87,7 +89,7 @@ impl Hybrid {
                         emit(&term, ordinal.range.clone(), position, Kind::Extra);
                         ordinals = later;
                     }
-                    at = end;
+                    (at, i) = (end, i + 1);
                 }
             }
         });

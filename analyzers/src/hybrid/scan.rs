@@ -11,7 +11,7 @@ use super::extras::{Extras, Kind};
 use super::words::{self, Found, Word, is_separator};
 use crate::fold::Seam;
 use crate::scratch::with_scratch;
-use crate::{ascii, is_cjk, number, simd};
+use crate::{ascii, is_cjk, number};
 
 thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
 
@@ -19,7 +19,6 @@ static ORDINAL_PREFIX: LazyLock<Finder<'static>> = LazyLock::new(|| Finder::new(
 
 #[derive(Default)]
 struct Scratch {
-    run: Vec<char>,
     ordinals: Vec<Ordinal>,
     term: String,
 }
@@ -35,66 +34,59 @@ pub(super) struct Ordinal {
 pub(super) enum Piece<'a> {
     /// A term that is not CJK, and the text that it stands for.
     Word(&'a str, Range<usize>, Kind),
-    /// Adjacent CJK characters, the offset of the first, and the ordinals among them.
-    Run(usize, &'a [char], &'a [Ordinal]),
+    /// Adjacent CJK characters, and the ordinals among them.
+    Run(Range<usize>, &'a [Ordinal]),
 }
 
 /// Emits the pieces of folded text, each with its first position. There are extra tokens and emoji
 /// only if the text's `seams` are given.
 #[inline]
 pub(super) fn scan(text: &str, seams: Option<&[Seam]>, mut emit: impl FnMut(Piece<'_>, u32)) {
-    with_scratch(
-        &SCRATCH,
-        text,
-        |Scratch {
-             run,
-             ordinals,
-             term,
-         }| {
-            let (mut words, bytes) = (WordScanner::new(text, seams, term), text.as_bytes());
-            let mut next_ordinal = seams.map_or(text.len(), |_| find_ordinal_prefix(text, 0));
-            let mut at = 0;
-            while let Some(&lead) = bytes.get(at) {
-                if !lead.is_ascii() {
-                    let start = at;
-                    let next = read_run(text, &mut at, run);
-                    if !run.is_empty() {
-                        ordinals.clear();
-                        if next_ordinal < at {
-                            next_ordinal = read_ordinals(text, start..at, next_ordinal, ordinals);
-                        }
-                        emit(Piece::Run(start, run, ordinals), words.position);
-                        words.position += run.len() as u32;
+    with_scratch(&SCRATCH, text, |Scratch { ordinals, term }| {
+        let (mut words, bytes) = (WordScanner::new(text, seams, term), text.as_bytes());
+        let mut next_ordinal = seams.map_or(text.len(), |_| find_ordinal_prefix(text, 0));
+        let mut at = 0;
+        while let Some(&lead) = bytes.get(at) {
+            if !lead.is_ascii() {
+                let start = at;
+                let (characters, next) = pass_run(text, &mut at);
+                if characters > 0 {
+                    ordinals.clear();
+                    if next_ordinal < at {
+                        next_ordinal = read_ordinals(text, start..at, next_ordinal, ordinals);
                     }
-                    if next.is_none_or(|c| c.is_ascii() || is_separator(c)) {
-                        at += next.filter(|c| !c.is_ascii()).map_or(0, char::len_utf8);
-                        continue;
-                    }
-                } else if !ascii::starts_word(lead) {
-                    at += 1;
+                    emit(Piece::Run(start..at, ordinals), words.position);
+                    words.position += characters;
+                }
+                if next.is_none_or(|c| c.is_ascii() || is_separator(c)) {
+                    at += next.filter(|c| !c.is_ascii()).map_or(0, char::len_utf8);
                     continue;
                 }
-                at = words.scan(at, |term, range, kind, position| {
-                    emit(Piece::Word(term, range, kind), position);
-                });
+            } else if !ascii::starts_word(lead) {
+                at += 1;
+                continue;
             }
-        },
-    );
+            at = words.scan(at, |term, range, kind, position| {
+                emit(Piece::Word(term, range, kind), position);
+            });
+        }
+    });
 }
 
-/// Moves `at` past the CJK characters there, which replace `run`, and returns what follows them.
+/// Moves `at` past the CJK characters there. Returns how many they are, and what follows them.
 #[inline(always)]
-fn read_run(text: &str, at: &mut usize, run: &mut Vec<char>) -> Option<char> {
-    run.clear();
+fn pass_run(text: &str, at: &mut usize) -> (u32, Option<char>) {
+    let mut characters = 0;
     loop {
-        *at = simd::read_common_han(text.as_bytes(), *at, run);
-        match text[*at..].chars().next() {
-            Some(c) if !c.is_ascii() && !is_separator(c) && is_cjk(c) => {
-                run.push(c);
-                *at += c.len_utf8();
-            }
-            other => return other,
-        }
+        // U+5000 to U+9FFF, which is most of Han.
+        *at += match text.as_bytes().get(*at) {
+            Some(0xE5..=0xE9) => 3,
+            _ => match text[*at..].chars().next() {
+                Some(c) if !c.is_ascii() && !is_separator(c) && is_cjk(c) => c.len_utf8(),
+                other => return (characters, other),
+            },
+        };
+        characters += 1;
     }
 }
 

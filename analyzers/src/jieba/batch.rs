@@ -35,13 +35,12 @@ pub(super) fn is_block_character(c: char) -> bool {
 #[derive(Default)]
 pub(super) struct Batch {
     codes: Vec<u16>,
-    offsets: Vec<usize>,
+    offsets: Vec<u32>,
 }
 
 struct Read<'a> {
     batch: &'a mut Batch,
     text: &'a [u8],
-    at: usize,
 }
 
 impl RowJob for Read<'_> {
@@ -49,31 +48,22 @@ impl RowJob for Read<'_> {
 
     #[inline(always)]
     fn run_with<R: Row>(self, row_at: impl Fn(&[u8], usize) -> R) -> usize {
-        self.batch.fill(self.text, self.at, row_at)
+        self.batch.fill(self.text, row_at)
     }
 }
 
 impl Batch {
-    /// Reads whole blocks from byte `at` on, which is not the end. Code `i` is the text between
-    /// offsets `i` and `i + 1`. A carriage return and a line feed are one separator.
-    pub fn read(&mut self, text: &[u8], at: usize) -> (&[u16], &[usize]) {
-        let len = Read {
-            batch: self,
-            text,
-            at,
-        }
-        .run();
+    /// Reads the first whole blocks of a text that is not empty, within 4 GiB. Code `i` is the text
+    /// between offsets `i` and `i + 1`. A carriage return and a line feed are one separator.
+    pub fn read(&mut self, text: &str) -> (&[u16], &[u32]) {
+        let text = &text.as_bytes()[..text.floor_char_boundary(u32::MAX as usize)];
+        let len = Read { batch: self, text }.run();
         (&self.codes[..len], &self.offsets[..=len])
     }
 
     #[inline(always)]
-    fn fill<R: Row>(
-        &mut self,
-        text: &[u8],
-        mut at: usize,
-        row_at: impl Fn(&[u8], usize) -> R,
-    ) -> usize {
-        let (mut len, mut after_return, mut searched) = (0, 0, 0);
+    fn fill<R: Row>(&mut self, text: &[u8], row_at: impl Fn(&[u8], usize) -> R) -> usize {
+        let (mut at, mut len, mut after_return, mut searched) = (0, 0, 0, 0);
         loop {
             if self.codes.len() <= len + 64 {
                 self.codes.resize(len + 65, SEPARATOR);
@@ -89,12 +79,13 @@ impl Batch {
             let (codes, offsets) = (&mut self.codes[len..][..64], &mut self.offsets[len..][..64]);
             let mut count = 0;
             for lead in set_bits(leads) {
-                (codes[count % 64], offsets[count % 64]) = (code_at(window, lead), at + lead);
+                (codes[count % 64], offsets[count % 64]) =
+                    (code_at(window, lead), (at + lead) as u32);
                 count += 1;
             }
             (len, at, after_return) = (len + count, at + 64, returns >> 63);
             if at >= text.len() {
-                self.offsets[len] = text.len();
+                self.offsets[len] = text.len() as u32;
                 break len;
             }
             if len >= BATCH_CHARS {
@@ -131,7 +122,7 @@ mod tests {
                 .filter(|&(at, c)| c != '\n' || !text[..at].ends_with('\r'));
             let mut at = 0;
             while at < text.len() {
-                let (codes, offsets) = batch.read(text.as_bytes(), at);
+                let (codes, offsets) = batch.read(&text[at..]);
                 for (&code, &offset) in codes.iter().zip(offsets) {
                     let (own, c) = plain.next().unwrap();
                     let expected = if is_block_character(c) {
@@ -139,9 +130,9 @@ mod tests {
                     } else {
                         SEPARATOR
                     };
-                    assert_eq!((offset, code), (own, expected));
+                    assert_eq!((at + offset as usize, code), (own, expected));
                 }
-                at = offsets[codes.len()];
+                at += offsets[codes.len()] as usize;
                 assert!(at == text.len() || codes.ends_with(&[SEPARATOR]));
             }
             assert_eq!(plain.next(), None);

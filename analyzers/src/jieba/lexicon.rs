@@ -1,6 +1,7 @@
 //! Which cut of a block is the most probable, by jieba's words and the user's?
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use bytes::{Buf, Bytes};
 
@@ -20,19 +21,19 @@ const REMOVED: f64 = f64::NEG_INFINITY;
 /// Stands for any character outside a block, and is in no word.
 pub(super) const SEPARATOR: u16 = 0;
 
-/// The best way to go on from a character.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Step {
-    /// The log probability of the rest of the block.
-    score: f64,
-    /// The length of the word that starts here; 0 at a separator.
-    pub len: usize,
-}
+/// Weighing a character takes 70 bytes, so a longer block is weighed in windows, from its end.
+const WINDOW: usize = if cfg!(test) { 7 } else { 1 << 14 };
 
+/// The best way to go on from each character.
 #[derive(Default)]
 pub(super) struct Route {
-    /// One for each character, then one as at a separator, and then any that are left over.
-    pub steps: Vec<Step>,
+    /// The length of the word that starts at each character, or 0 at a separator. One more 0
+    /// follows, and then any that are left over.
+    pub lens: Vec<u32>,
+    /// The log probability of the rest of the block, from each character of the latest window and
+    /// as far past it as a word may reach.
+    scores: Vec<f64>,
+    /// Of the latest window, which in the end is the first.
     matches: Matches,
 }
 
@@ -73,7 +74,7 @@ impl Lexicon {
         for (word, frequency) in words {
             let codes: Vec<u16> = word.encode_utf16().collect();
             lexicon.best_route(&codes, &mut route);
-            let enough_to_stay_whole = route.steps[0].score + log_total + 1e-6;
+            let enough_to_stay_whole = route.scores[0] + log_total + 1e-6;
             let log_frequency = match frequency {
                 Some(0) => REMOVED,
                 Some(given) => f64::from(given).ln().max(enough_to_stay_whole),
@@ -122,9 +123,26 @@ impl Lexicon {
         self.has_builtin
     }
 
-    /// The length of each word that `codes` start with, in no order.
-    pub fn lengths_at(&self, codes: &[u16]) -> impl Iterator<Item = usize> {
-        self.words_at(codes, 0).map(|(len, _)| len)
+    /// Replaces `lengths` with those of the words at `start` of a route's codes, shortest first. A
+    /// character that starts no longer word may be among them whether or not it is one.
+    #[inline]
+    pub fn lengths_at(&self, route: &Route, codes: &[u16], start: usize, lengths: &mut Vec<usize>) {
+        lengths.clear();
+        match route.matches.starts.get(start) {
+            Some(start) if !start.is_unusual => {
+                lengths.extend(1..=SHORT);
+                let mut kept = 0;
+                for (len, &weight) in (1..).zip(&start.weights) {
+                    lengths[kept] = len;
+                    kept += usize::from(weight > NO_WORD);
+                }
+                lengths.truncate(kept);
+            }
+            _ => {
+                lengths.extend(self.words_at(codes, start).map(|(len, _)| len));
+                lengths.sort_unstable();
+            }
+        }
     }
 
     #[inline]
@@ -147,37 +165,63 @@ impl Lexicon {
     /// As [`contains`](Self::contains), for several characters from `start` of a route's codes.
     #[inline]
     pub fn found(&self, route: &Route, start: usize, word: &[u16]) -> bool {
-        match &route.matches.starts[start] {
-            start if start.is_unusual => self.contains(word),
-            start => start
-                .weights
-                .get(word.len() - 1)
-                .is_some_and(|&it| it > NO_WORD),
+        match route.matches.starts.get(start) {
+            Some(start) if !start.is_unusual => {
+                (start.weights.get(word.len() - 1)).is_some_and(|&it| it > NO_WORD)
+            }
+            _ => self.contains(word),
         }
     }
 
     /// Finds the best step from each of `codes`, which are blocks with separators between them.
     pub fn best_route(&self, codes: &[u16], route: &mut Route) {
-        let Route { steps, matches } = route;
-        matches.find(codes, self.spelling, self.log_total);
-        let starts = &mut matches.starts[..codes.len()];
+        let reach = if codes.len() > WINDOW {
+            self.longest_word_in(codes)
+        } else {
+            0
+        };
+        let Route { lens, scores, .. } = route;
+        lens.resize(lens.len().max(codes.len() + 1), 0);
+        scores.resize(scores.len().max(codes.len().min(WINDOW) + reach + 1), 0.0);
+        lens[codes.len()] = 0;
+        for start in (0..codes.len()).step_by(WINDOW).rev() {
+            let end = codes.len().min(start + WINDOW);
+            if end == codes.len() {
+                route.scores[end - start] = 0.0;
+            } else {
+                route.scores.copy_within(..=reach, WINDOW);
+            }
+            self.weigh_window(codes, start..end, route);
+        }
+    }
+
+    #[cold]
+    fn longest_word_in(&self, codes: &[u16]) -> usize {
+        let words = (0..codes.len()).flat_map(|start| self.words_at(codes, start));
+        words.map(|(len, _)| len).max().unwrap_or(0)
+    }
+
+    /// The scores after the window are known.
+    #[inline]
+    fn weigh_window(&self, codes: &[u16], window: Range<usize>, route: &mut Route) {
+        let Route {
+            lens,
+            scores,
+            matches,
+        } = route;
+        let (onward, lens) = (&codes[window.start..], &mut lens[window.clone()]);
+        matches.find(onward, window.len(), self.spelling, self.log_total);
+        let starts = &mut matches.starts[..window.len()];
         if !self.has_builtin || !self.listed.is_empty() {
             for (at, start) in starts.iter_mut().enumerate() {
-                if codes[at] != SEPARATOR {
-                    self.weigh_listed(&codes[at..], start);
+                if onward[at] != SEPARATOR {
+                    self.weigh_listed(&onward[at..], start);
                 }
             }
         }
-        if steps.len() <= codes.len() {
-            steps.resize(codes.len() + 1, Step::default());
-        }
-        let steps = &mut steps[..=codes.len()];
-        steps[codes.len()] = Step::default();
-        let mut end = codes.len();
-        loop {
-            end = usual_steps(&starts[..end], steps);
-            let Some(at) = end.checked_sub(1) else { break };
-            steps[at] = self.best_step(codes, at, steps);
+        let mut end = window.len();
+        while let Some(at) = usual_steps(&starts[..end], scores, lens) {
+            (scores[at], lens[at]) = self.best_step(codes, window.start + at, &scores[at..]);
             end = at;
         }
     }
@@ -219,41 +263,46 @@ impl Lexicon {
         builtin.chain(listed)
     }
 
-    /// The plain way, for any character of a block. Of two equal steps, the longer wins.
+    /// The score and the length, the plain way, for any character of a block. `scores` start there
+    /// too. Of two equal steps, the longer wins.
     #[inline(never)]
-    fn best_step(&self, codes: &[u16], start: usize, steps: &[Step]) -> Step {
-        let step = |(len, log_frequency): (usize, f64)| Step {
-            score: log_frequency - self.log_total + steps[start + len].score,
-            len,
+    fn best_step(&self, codes: &[u16], start: usize, scores: &[f64]) -> (f64, u32) {
+        let step = |(len, log_frequency): (usize, f64)| {
+            (log_frequency - self.log_total + scores[len], len as u32)
         };
         let best = self
             .words_at(codes, start)
             .map(step)
-            .max_by(|a, b| a.score.total_cmp(&b.score).then(a.len.cmp(&b.len)));
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         best.unwrap_or_else(|| step((1, 0.0)))
     }
 }
 
-/// Fills `steps` backwards from the end of `starts`, and stops after an unusual one. Returns how
-/// many are left. Of two equal steps, the longer wins.
+/// Fills `scores` and `lens` backwards from the end of `starts`, until it meets an unusual one,
+/// which it returns. Of two equal steps, the longer wins.
 #[inline]
-fn usual_steps(starts: &[Start], steps: &mut [Step]) -> usize {
-    let score_at = |at: usize| steps.get(at).map_or(0.0, |step| step.score);
+fn usual_steps(starts: &[Start], scores: &mut [f64], lens: &mut [u32]) -> Option<usize> {
+    let score_at = |at: usize| scores.get(at).copied().unwrap_or(0.0);
     let mut ahead: [f64; SHORT] = std::array::from_fn(|skip| score_at(starts.len() + skip));
-    for (at, (start, step)) in starts.iter().zip(steps).enumerate().rev() {
+    for (at, (start, step)) in starts
+        .iter()
+        .zip(scores.iter_mut().zip(lens))
+        .enumerate()
+        .rev()
+    {
         if start.is_unusual {
-            return at + 1;
+            return Some(at);
         }
         let (mut score, mut len) = (start.floor, 0);
         for last in (0..SHORT).rev() {
             let by_word = start.weights[last] + ahead[last];
-            len = select_unpredictable(by_word > score, last + 1, len);
+            len = select_unpredictable(by_word > score, last as u32 + 1, len);
             score = if by_word > score { by_word } else { score };
         }
-        *step = Step { score, len };
+        (*step.0, *step.1) = (score, len);
         ahead = [score, ahead[0], ahead[1], ahead[2]];
     }
-    0
+    None
 }
 
 /// Whether a boundary before `block[at]` would cut a Latin word or a number.
@@ -272,7 +321,7 @@ mod tests {
     use crate::random_text::random_texts;
 
     #[test]
-    fn branchless_route_is_the_plain_one() {
+    fn the_route_found_in_windows_and_without_branches_is_the_plain_one() {
         let listed = [
             ("京市长", None),
             ("中文", Some(0)),
@@ -289,7 +338,9 @@ mod tests {
         let cased = builtin::CASED_WORDS
             .iter()
             .map(|(word, _)| format!("x{}x{word}", word.to_lowercase()));
-        let texts: Vec<String> = random_texts(5000).chain(cased).collect();
+        let long_words = (0..2 * WINDOW)
+            .map(|len| "哈".repeat(len) + "中华人民共和国香港特别行政区字字字字字字");
+        let texts: Vec<String> = random_texts(5000).chain(cased).chain(long_words).collect();
         for lexicon in [
             Lexicon::new(Spelling::AsWritten, true, Vec::new()),
             Lexicon::new(Spelling::Folded, false, listed),
@@ -307,13 +358,13 @@ mod tests {
                     })
                     .collect();
                 lexicon.best_route(&codes, &mut route);
-                for start in (0..codes.len()).filter(|&start| codes[start] != SEPARATOR) {
-                    assert_eq!(
-                        route.steps[start],
-                        lexicon.best_step(&codes, start, &route.steps),
-                        "{text:?}"
-                    );
+                let (mut scores, mut lens) = (vec![0.0; codes.len() + 1], vec![0; codes.len() + 1]);
+                for at in (0..codes.len()).rev().filter(|&at| codes[at] != SEPARATOR) {
+                    (scores[at], lens[at]) = lexicon.best_step(&codes, at, &scores[at..]);
                 }
+                let first_window = ..codes.len().min(WINDOW);
+                assert_eq!(route.lens[..lens.len()], lens, "{text:?}");
+                assert_eq!(route.scores[first_window], scores[first_window], "{text:?}");
             }
         }
     }

@@ -46,13 +46,13 @@ pub(super) struct Matches {
 }
 
 impl Matches {
-    /// Fills one of `starts` for each of `codes`.
-    pub fn find(&mut self, codes: &[u16], spelling: Spelling, log_total: f64) {
-        if self.starts.len() < codes.len() {
-            self.starts.resize(codes.len(), Start::default());
-            self.walks.resize(codes.len(), Walk::default());
+    /// Fills one of `starts` for each of the first `len` codes.
+    pub fn find(&mut self, codes: &[u16], len: usize, spelling: Spelling, log_total: f64) {
+        if self.starts.len() < len {
+            self.starts.resize(len, Start::default());
+            self.walks.resize(len, Walk::default());
         }
-        let (starts, walks) = (&mut self.starts[..codes.len()], &mut self.walks[..]);
+        let (starts, walks) = (&mut self.starts[..len], &mut self.walks[..]);
         let trie = Trie::of(spelling);
         let label_at = |at: usize| builtin::label(codes.get(at).copied().unwrap_or(SEPARATOR));
         let weight = |number| builtin::log_frequency(number) - log_total;
@@ -73,7 +73,7 @@ impl Matches {
             label = label_at(at + 1);
             *walk = Walk::begin(trie, at, node, label);
         }
-        let (mut depth, mut walking) = (1, codes.len());
+        let (mut depth, mut walking) = (1, len);
         while walking > 0 {
             let promising = sift(trie, &mut walks[..walking]);
             walking = 0;

@@ -11,6 +11,9 @@ use super::hmm;
 use super::lexicon::{Lexicon, Route, cuts_latin_at};
 use crate::scratch::with_scratch;
 
+/// More than a batch has, unless it is one huge block.
+const MAX_CUTS: usize = 1 << 12;
+
 #[derive(Default)]
 struct Scratch {
     batch: Batch,
@@ -60,7 +63,8 @@ pub(super) fn cut_in_batches(
         } = scratch;
         let mut at = within.start;
         while at < within.end {
-            let (codes, offsets) = batch.read(&text.as_bytes()[..within.end], at);
+            let (codes, offsets) = batch.read(&text[at..within.end]);
+            let offset = move |code: usize| at + offsets[code] as usize;
             lexicon.best_route(codes, route);
             cuts.clear();
             follow_route(
@@ -70,17 +74,21 @@ pub(super) fn cut_in_batches(
                 word_ends,
                 #[inline(always)]
                 |word, piece| {
-                    cuts.push((offsets[word.start]..offsets[word.end], piece));
+                    if cuts.len() >= MAX_CUTS {
+                        emit(cuts);
+                        cuts.clear();
+                    }
+                    cuts.push((offset(word.start)..offset(word.end), piece));
                     if with_parts && word.len() > 2 {
-                        let offsets = &offsets[word.start..];
+                        let offset = move |code| offset(word.start + code);
                         parts(lexicon, &codes[word], |part| {
-                            cuts.push((offsets[part.start]..offsets[part.end], Piece::Part));
+                            cuts.push((offset(part.start)..offset(part.end), Piece::Part));
                         });
                     }
                 },
             );
             emit(cuts);
-            at = offsets[codes.len()];
+            at = offset(codes.len());
         }
     });
 }
@@ -93,10 +101,10 @@ fn follow_route(
     word_ends: &mut Vec<u8>,
     mut emit: impl FnMut(Range<usize>, Piece),
 ) {
-    let (steps, mut at) = (&route.steps[..=codes.len()], 0);
+    let (lens, mut at) = (&route.lens[..=codes.len()], 0);
     while at < codes.len() {
-        let len = steps[at].len;
-        if (len != 1) | (steps[at + 1].len != 1) {
+        let len = lens[at] as usize;
+        if (len != 1) | (lens[at + 1] != 1) {
             let other = (len <= 1) & is_symbol(codes[at]);
             emit(
                 at..at + len.max(1),
@@ -106,7 +114,7 @@ fn follow_route(
             continue;
         }
         let start = at;
-        while steps[at].len == 1 {
+        while lens[at] == 1 {
             at += 1;
         }
         let singles = &codes[start..at];

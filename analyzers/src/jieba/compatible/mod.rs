@@ -183,11 +183,11 @@ impl Block {
         joins: impl Fn(usize) -> bool,
         mut emit: impl FnMut(Range<usize>, bool),
     ) {
-        let (steps, mut at) = (&self.route.steps, 0);
+        let (lens, mut at) = (&self.route.lens, 0);
         while at < self.codes.len() {
-            let run = (at..self.codes.len()).take_while(|&i| steps[i].len == 1 && joins(i));
+            let run = (at..self.codes.len()).take_while(|&i| lens[i] == 1 && joins(i));
             let run = run.count();
-            let end = at + if run > 0 { run } else { steps[at].len };
+            let end = at + if run > 0 { run } else { lens[at] as usize };
             emit(at..end, run > 0);
             at = end;
         }

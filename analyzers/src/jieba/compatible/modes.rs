@@ -23,11 +23,12 @@ pub(super) fn by_dictionary(lexicon: &Lexicon, text: &str, mut emit: impl FnMut(
 }
 
 pub(super) fn every_word(lexicon: &Lexicon, text: &str, mut emit: impl FnMut(Range<usize>)) {
-    let (mut block, mut ends) = (Block::default(), Vec::new());
+    let (mut block, mut lengths) = (Block::default(), Vec::new());
     for (run, is_block) in runs(text, is_block_character) {
         if is_block {
             block.read(text, run);
-            every_word_of_block(lexicon, &block, &mut ends, &mut emit);
+            lexicon.best_route(&block.codes, &mut block.route);
+            every_word_of_block(lexicon, &block, &mut lengths, &mut emit);
             continue;
         }
         // What lies between spaces is one piece, even if it is empty. Python counts four control
@@ -47,25 +48,23 @@ pub(super) fn every_word(lexicon: &Lexicon, text: &str, mut emit: impl FnMut(Ran
 fn every_word_of_block(
     lexicon: &Lexicon,
     block: &Block,
-    ends: &mut Vec<usize>,
+    lengths: &mut Vec<usize>,
     emit: &mut impl FnMut(Range<usize>),
 ) {
     let (mut covered, mut latin) = (0, Vec::new());
     for at in 0..block.codes.len() {
-        if !block.is_alphanumeric(at) {
+        if !latin.is_empty() && !block.is_alphanumeric(at) {
             latin.drain(..).for_each(&mut *emit);
         }
-        ends.clear();
-        ends.extend(lexicon.lengths_at(&block.codes[at..]).map(|len| at + len));
-        ends.sort_unstable();
-        if ends.len() > 1 || at < covered {
-            for &end in ends.iter().filter(|&&end| end > at + 1) {
-                emit(block.bytes(at..end));
-                covered = end;
+        lexicon.lengths_at(&block.route, &block.codes, at, lengths);
+        if lengths.len() > 1 || at < covered {
+            for &len in lengths.iter().filter(|&&len| len > 1) {
+                covered = at + len;
+                emit(block.bytes(at..covered));
             }
             continue;
         }
-        covered = ends.first().copied().unwrap_or(at + 1);
+        covered = at + lengths.first().unwrap_or(&1);
         let word = block.bytes(at..covered);
         match latin.last_mut() {
             _ if !block.is_alphanumeric(at) => emit(word),
