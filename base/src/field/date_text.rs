@@ -59,6 +59,9 @@ pub(super) fn parse(text: &str) -> Parsed<Period> {
 
 /// In lower case, and with 二〇二四年十二月 as 2024年12月.
 fn with_arabic_digits(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let digit = |character: char| match character {
         '零' | '○' => Some(0),
         _ => "〇一二三四五六七八九"
@@ -283,10 +286,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes over the first of the words that comes next, and the spaces around it.
+    #[inline(always)]
     fn take(&mut self, words: &[&str]) -> bool {
-        self.0 = self.0.trim_start();
+        self.0 = self.0.trim_ascii_start();
         let rest = words.iter().find_map(|word| self.0.strip_prefix(word));
-        self.0 = rest.map_or(self.0, str::trim_start);
+        self.0 = rest.map_or(self.0, str::trim_ascii_start);
         rest.is_some()
     }
 

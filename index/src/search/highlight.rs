@@ -23,6 +23,8 @@ pub(super) struct Highlighter<'a> {
     pattern: Option<&'a Recheck>,
     /// Each term to mark, and whether it is only a character of a longer term of the query.
     terms: HashMap<String, bool>,
+    /// A bit for the [`ending`] of each of those, which spares most tokens of a text the lookup.
+    endings: u64,
 }
 
 impl<'a> Highlighter<'a> {
@@ -34,6 +36,7 @@ impl<'a> Highlighter<'a> {
             needles: Vec::new(),
             pattern: None,
             terms: HashMap::default(),
+            endings: 0,
         };
         let mut required = foldhash::HashSet::default();
         for requirement in &plan.requirements {
@@ -82,6 +85,7 @@ impl<'a> Highlighter<'a> {
         for (term, position) in tokens.iter() {
             let is_minor =
                 is_gram(term, 1) && (is_in_pair(position) || is_in_pair(position.wrapping_sub(1)));
+            self.endings |= ending(term);
             match self.terms.get_mut(term) {
                 Some(was_minor) => *was_minor &= is_minor,
                 None => drop(self.terms.insert(term.to_owned(), is_minor)),
@@ -144,11 +148,10 @@ impl<'a> Highlighter<'a> {
         }
         if !self.terms.is_empty() {
             self.analyzer.analyze(field, &mut |token| {
-                // A library user's analyzer may give offsets that cannot be cut at.
-                if let Some(&is_minor) = self
-                    .terms
-                    .get(token.term)
-                    .filter(|_| field.get(token.start..token.end).is_some())
+                if self.endings & ending(token.term) != 0
+                    && let Some(&is_minor) = self.terms.get(token.term)
+                    // A library user's analyzer may give offsets that cannot be cut at.
+                    && field.get(token.start..token.end).is_some()
                 {
                     marks[usize::from(is_minor)].push(token.start..token.end);
                 }
@@ -175,6 +178,10 @@ impl<'a> Highlighter<'a> {
             .collect();
         folds.source_ranges(field, &found)
     }
+}
+
+fn ending(term: &str) -> u64 {
+    1 << (term.as_bytes().last().unwrap_or(&0) % 64)
 }
 
 fn merged(mut marks: Vec<Range<usize>>) -> Marks {
