@@ -5,6 +5,7 @@ use super::{Chunk, ChunkBuilder, Workspace};
 use crate::error::{Blame, Result};
 use crate::segment::{DocumentTable, IndexSegment, Part, SegmentWriter};
 use crate::term::TermLayout;
+use rayon::prelude::*;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -80,28 +81,32 @@ impl ShardBuffer {
         let invert = |part: Part| {
             let inversion = Inversion {
                 part,
-                chunks: chunks
-                    .iter()
-                    .map(|chunk| &chunk.parts[part as usize])
+                pieces: (chunks.iter().zip(&first_docs))
+                    .flat_map(|(chunk, &first_doc)| {
+                        let pieces = chunk.parts[part as usize].iter();
+                        pieces.map(move |piece| (piece, first_doc))
+                    })
                     .collect(),
-                first_docs: &first_docs,
                 documents: table.len(),
                 layout,
             };
             inversion.write(&file)
         };
-        let (inverted, id_order) = rayon::join(
+        let (inverted, arranged) = rayon::join(
             || Part::ALL.into_iter().try_for_each(invert),
-            || table.id_order(),
+            || table.arrange(),
         );
-        inverted?;
+        let arranged = inverted.and(arranged)?;
         let (entry, ()) = rayon::join(
-            || file.finish(layout, &table, &id_order, &store),
-            move || drop(chunks),
+            || file.finish(layout, &table, &arranged, &store),
+            move || chunks.into_par_iter().for_each(drop),
         );
         let mut segment = IndexSegment::open(dir, entry?)?;
         segment.release();
-        for same_id in id_order.chunk_by(|&a, &b| table.id(a) == table.id(b)) {
+        for same_id in arranged
+            .id_order
+            .chunk_by(|&a, &b| table.id(a) == table.id(b))
+        {
             let latest = same_id.iter().max_by_key(|&&doc| sequence[doc as usize]);
             for doc in same_id {
                 if is_obsolete(table.id(*doc), sequence[*doc as usize], Some(doc) != latest) {

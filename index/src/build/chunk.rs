@@ -1,6 +1,9 @@
 //! The documents that one thread has gathered for a shard: their tokens, rows and stored text.
 
-use super::tokens::{Field, MAX_DOCUMENTS, SortedTokens, TokenBuffer};
+use super::sink::{Field, add_text};
+use super::sorted::SortedTokens;
+use super::token::MAX_DOCUMENTS;
+use super::tokens::TokenBuffer;
 use crate::segment::{
     Compressor, DocumentTable, Row, StoreWriter, StoredFields, Symbols, WrittenBlock,
 };
@@ -25,8 +28,8 @@ pub(crate) struct ChunkBuilder {
 }
 
 pub(crate) struct Chunk {
-    /// By [`Part`](crate::segment::Part).
-    pub(super) parts: [SortedTokens; 2],
+    /// By [`Part`](crate::segment::Part), in one piece unless a document is huge.
+    pub(super) parts: [Vec<SortedTokens>; 2],
     pub(super) table: DocumentTable,
     /// Each document's place in the input.
     pub(super) sequence: Vec<u64>,
@@ -53,22 +56,30 @@ impl ChunkBuilder {
         document: &Document<'_>,
         (sequence, hash): (u64, u64),
         analyzer: &dyn Analyzer,
-        store: Option<&mut Workspace>,
+        is_stored: bool,
+        workspace: &mut Workspace,
     ) -> Result<(), &'static str> {
         let ([main, rest], doc) = (&mut self.parts, self.table.len());
-        let before = (main.len(), rest.len());
-        let add_parts = || -> Result<_, &'static str> {
+        main.begin_document();
+        rest.begin_document();
+        let mut add_parts = || -> Result<_, &'static str> {
             let mut symbols = Symbols::default();
             let mut add = |tokens: &mut TokenBuffer, field, text| {
-                let symbols = store.is_some().then_some(&mut symbols);
-                tokens.add((doc, field), text, analyzer, symbols)
+                let symbols = is_stored.then_some(&mut symbols);
+                add_text(
+                    (tokens, &mut workspace.counts),
+                    (doc, field),
+                    text,
+                    analyzer,
+                    symbols,
+                )
             };
             let lengths = (
                 add(main, Field::Title, &document.title)?,
                 add(main, Field::Text, &document.text)?,
             );
             add(rest, Field::Text, &document.rest)?;
-            if let Some(workspace) = store {
+            if is_stored {
                 let fields = StoredFields {
                     title: &document.title,
                     url: &document.url,
@@ -82,8 +93,8 @@ impl ChunkBuilder {
             Ok(lengths)
         };
         let (title_tokens, text_tokens) = add_parts().inspect_err(|_| {
-            main.truncate(before.0);
-            rest.truncate(before.1);
+            main.drop_document();
+            rest.drop_document();
         })?;
         self.table.push(Row {
             id: document.id.as_bytes(),

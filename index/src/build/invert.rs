@@ -1,64 +1,77 @@
 //! Sealed chunks to posting lists, on all threads.
 
 use super::Chunk;
-use super::tokens::{FIRST_WORD, SortedTokens, occurrence, scatter, second_character};
-use super::vocabulary::prefix;
+use super::sorted::{AHEAD, SortedTokens};
+use super::token::FIRST_WORD;
+use super::vocabulary::{PREFIX_BYTES, prefix};
 use crate::codec::prefetch;
 use crate::error::Result;
-use crate::postings::{Occurrence, Positions, Postings};
+use crate::postings::{Occurrence, Postings};
 use crate::segment::{Part, SegmentWriter, TermWriter};
 use crate::term::{ALONE, Term, TermLayout};
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Tokens in one task: about half a megabyte to write.
 const TASK_TOKENS: usize = 1 << 18;
 /// Word runs in one task.
 const TASK_RUNS: usize = 1 << 14;
+/// So few tokens may all be worked on at once.
+const FEW_TOKENS: usize = 1 << 22;
 
-/// The tokens of one chunk that share a key.
+/// The tokens of one piece that share a key.
 #[derive(Clone, Copy)]
 struct Run {
     /// The first character, or a word's [`order_of`].
-    order: u64,
+    order: u128,
     key: u32,
-    chunk: u32,
+    piece: u32,
     start: u32,
     end: u32,
 }
 
-/// Words this long may differ and yet have one order.
-const LONG_WORD: u8 = 8;
+impl Run {
+    fn len(&self) -> usize {
+        (self.end - self.start) as usize
+    }
 
-/// Sorts as the words do: their first seven bytes, and then their length.
-fn order_of(word: &[u8]) -> u64 {
-    prefix(word) & !0xff | word.len().min(LONG_WORD.into()) as u64
+    /// The length of its word, if its order holds all of that. Longer words may share an order.
+    #[inline(always)]
+    fn short_word_len(&self) -> Option<usize> {
+        Some(usize::from(self.order as u8)).filter(|&len| len < PREFIX_BYTES)
+    }
+}
+
+/// Sorts as the words do: all but the last byte of their prefix, and then their length.
+fn order_of(word: &[u8]) -> u128 {
+    prefix(word) & !0xff | word.len().min(PREFIX_BYTES) as u128
 }
 
 /// What a chunk holds, and what inverting and writing it will add.
 pub(super) fn memory(chunk: &Chunk, threads: usize) -> usize {
-    let parts = chunk.parts.iter().map(|part| token_memory(part, threads));
-    parts.sum::<usize>() + 3 * chunk.table.memory()
+    let pieces = chunk.parts.iter().flatten();
+    let tokens: usize = pieces.map(|piece| token_memory(piece, threads)).sum();
+    tokens + 3 * chunk.table.memory()
 }
 
-fn token_memory(chunk: &SortedTokens, threads: usize) -> usize {
+fn token_memory(piece: &SortedTokens, threads: usize) -> usize {
     // Each thread's scratch space grows to the largest group of tokens that it meets.
-    let mut sizes: Vec<usize> = (0..chunk.runs.len())
-        .map(|run| chunk.run(run).len())
+    let mut sizes: Vec<usize> = (0..piece.runs.len())
+        .map(|run| piece.run(run).len())
         .collect();
     if threads < sizes.len() {
-        sizes.select_nth_unstable_by_key(threads, |&size| std::cmp::Reverse(size));
+        sizes.select_nth_unstable_by_key(threads, |&size| Reverse(size));
     }
-    let scratch = sizes.iter().take(threads).sum::<usize>() * (24 + Postings::BYTES_PER_OCCURRENCE);
-    let runs = chunk.runs.len() * (8 + size_of::<Run>());
-    size_of_val(&chunk.tokens[..]) + runs + 2 * chunk.words.memory() + scratch
+    let each = size_of::<Occurrence>() + Postings::BYTES_PER_OCCURRENCE;
+    let scratch = sizes.iter().take(threads).sum::<usize>() * each;
+    piece.memory() + piece.runs.len() * size_of::<Run>() + scratch
 }
 
 pub(super) struct Inversion<'a> {
     pub part: Part,
-    /// That part of each chunk.
-    pub chunks: Vec<&'a SortedTokens>,
-    pub first_docs: &'a [u32],
+    /// That part of each chunk, and the chunk's first document.
+    pub pieces: Vec<(&'a SortedTokens, u32)>,
     pub documents: u32,
     pub layout: TermLayout,
 }
@@ -66,8 +79,6 @@ pub(super) struct Inversion<'a> {
 #[derive(Default)]
 struct Scratch {
     occurrences: Vec<Occurrence>,
-    seconds: Vec<u32>,
-    sorted: Vec<Occurrence>,
     /// By second character; all zero between groups.
     counts: Vec<u32>,
     distinct: Vec<u32>,
@@ -83,7 +94,7 @@ impl Inversion<'_> {
         // Words go first: their tasks are the slow ones, and threads should finish together.
         let tasks: Vec<&[Run]> = tasks(&words).chain(tasks(&grams)).collect();
         let next = AtomicUsize::new(0);
-        (0..rayon::current_num_threads().min(tasks.len()))
+        (0..rayon::current_num_threads().min(most_at_once(&tasks)))
             .into_par_iter()
             .try_for_each(|_| {
                 let mut scratch = Scratch {
@@ -103,11 +114,11 @@ impl Inversion<'_> {
     }
 
     fn sorted_runs(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<Run> {
-        let count =
-            |chunk: &&SortedTokens| chunk.runs.iter().filter(|run| is_wanted(run.0)).count();
-        let mut runs = Vec::with_capacity(self.chunks.iter().map(count).sum());
-        for (number, chunk) in (0..).zip(&self.chunks) {
-            for (index, &(key, end)) in chunk
+        let pieces = self.pieces.iter().map(|&(piece, _)| piece);
+        let count = |piece: &SortedTokens| piece.runs.iter().filter(|run| is_wanted(run.0)).count();
+        let mut runs = Vec::with_capacity(pieces.clone().map(count).sum());
+        for (number, piece) in (0..).zip(pieces) {
+            for (index, &(key, end)) in piece
                 .runs
                 .iter()
                 .enumerate()
@@ -115,12 +126,12 @@ impl Inversion<'_> {
             {
                 let order = key
                     .checked_sub(FIRST_WORD)
-                    .map_or(key.into(), |word| order_of(chunk.words.get(word)));
+                    .map_or(key.into(), |word| order_of(piece.words.get(word)));
                 runs.push(Run {
                     order,
                     key,
-                    chunk: number,
-                    start: chunk.run(index).start as u32,
+                    piece: number,
+                    start: piece.run(index).start,
                     end,
                 });
             }
@@ -130,53 +141,43 @@ impl Inversion<'_> {
     }
 
     #[inline(always)]
-    fn tokens(&self, run: &Run) -> &[u64] {
-        &self.chunks[run.chunk as usize].tokens[run.start as usize..run.end as usize]
+    fn packed(&self, run: &Run) -> &[u8] {
+        (self.pieces[run.piece as usize].0).packed(run.start..run.end)
+    }
+
+    /// Each token's second character, and its occurrence.
+    #[inline(always)]
+    fn tokens(&self, run: &Run) -> impl Iterator<Item = (u32, Occurrence)> {
+        let (piece, first_doc) = self.pieces[run.piece as usize];
+        piece.packing.read(self.packed(run), first_doc)
     }
 
     #[inline(always)]
-    fn gather(&self, run: &Run, occurrences: &mut Vec<Occurrence>) {
-        let first_doc = self.first_docs[run.chunk as usize];
-        occurrences.extend(
-            self.tokens(run)
-                .iter()
-                .map(|&token| occurrence(token, first_doc)),
-        );
+    fn word(&self, run: &Run) -> &[u8] {
+        (self.pieces[run.piece as usize].0.words).get(run.key - FIRST_WORD)
     }
 
     /// Writes the words that share an order.
     #[inline(always)]
     fn write_words(&self, runs: &mut [Run], scratch: &mut Scratch, terms: &mut TermWriter) {
-        let word = |run: &Run| {
-            self.chunks[run.chunk as usize]
-                .words
-                .get(run.key - FIRST_WORD)
-        };
-        let mut write = |same_word: &[Run]| {
-            scratch.occurrences.clear();
-            for run in same_word {
-                self.gather(run, &mut scratch.occurrences);
-            }
-            scratch
-                .postings
-                .collect(&scratch.occurrences, Positions::Kept);
-            terms.push(Term::Word(word(&same_word[0])), &scratch.postings);
-        };
-        if (runs[0].order as u8) < LONG_WORD || runs.iter().all(|run| word(run) == word(&runs[0])) {
-            return write(runs);
+        let (order, short_len) = (runs[0].order.to_be_bytes(), runs[0].short_word_len());
+        if short_len.is_none() {
+            runs.sort_by_key(|run| self.word(run));
         }
-        runs.sort_by_key(word);
-        runs.chunk_by(|a, b| word(a) == word(b)).for_each(write);
-    }
-
-    /// Each run is in another chunk, where the processor cannot guess it.
-    #[inline(always)]
-    fn prefetch_word(&self, run: &Run) {
-        prefetch(bytemuck::cast_slice(self.tokens(run)), 1);
-        let word = self.chunks[run.chunk as usize]
-            .words
-            .get(run.key - FIRST_WORD);
-        prefetch(word, 1);
+        for same_word in runs.chunk_by(|a, b| short_len.is_some() || self.word(a) == self.word(b)) {
+            let occurrences = &mut scratch.occurrences;
+            let len = same_word.iter().map(Run::len).sum();
+            occurrences.resize(occurrences.len().max(len), 0);
+            let mut slots = occurrences.iter_mut();
+            for run in same_word {
+                for ((_, occurrence), slot) in self.tokens(run).zip(&mut slots) {
+                    *slot = occurrence;
+                }
+            }
+            (scratch.postings).collect(&occurrences[..len], self.documents);
+            let word = short_len.map_or_else(|| self.word(&same_word[0]), |len| &order[..len]);
+            terms.push(Term::Word(word), &scratch.postings);
+        }
     }
 
     /// Writes the grams that start with one character.
@@ -184,65 +185,79 @@ impl Inversion<'_> {
     fn write_grams(&self, runs: &[Run], scratch: &mut Scratch, terms: &mut TermWriter) {
         let Scratch {
             occurrences,
-            seconds,
-            sorted,
             counts,
             distinct,
             postings,
         } = scratch;
-        let first = runs[0].key;
-        occurrences.clear();
-        seconds.clear();
+        let (first, len) = (runs[0].key, runs.iter().map(Run::len).sum::<usize>());
+        let counts = &mut counts[..FIRST_WORD as usize];
+        distinct.clear();
         for (at, run) in runs.iter().enumerate() {
-            // Each run is in another chunk, where the processor cannot guess it.
-            if let Some(later) = runs.get(at + 2) {
-                prefetch(bytemuck::cast_slice(self.tokens(later)), 16);
+            // Each run is in another piece, where the processor cannot guess it.
+            if let Some(later) = runs.get(at + 3) {
+                prefetch(self.packed(later), 16);
             }
-            self.gather(run, occurrences);
-            seconds.extend(
-                self.tokens(run)
-                    .iter()
-                    .map(|&token| second_character(token)),
-            );
+            for (second, _) in self.tokens(run) {
+                let count = &mut counts[second as usize];
+                if *count == 0 {
+                    distinct.push(second);
+                }
+                *count += 1;
+            }
         }
+
         let is_implied = self.layout.implies(first);
         if is_implied {
-            postings.collect(occurrences, Positions::Dropped);
+            let all = runs.iter().map(
+                #[inline(always)]
+                |run| self.tokens(run).map(|token| token.1),
+            );
+            postings.count(all, len.min(self.documents as usize));
             terms.push(Term::Gram(first, ALONE), postings);
         }
 
-        let counts = &mut counts[..FIRST_WORD as usize];
-        distinct.resize(seconds.len().min(counts.len()) + 1, 0);
-        let (distinct, mut found) = (&mut distinct[..], 0);
-        for &second in seconds.iter() {
-            let count = &mut counts[(second % FIRST_WORD) as usize];
-            *count += 1;
-            distinct[found] = second;
-            found += usize::from(*count == 1);
-        }
-        let distinct = &mut distinct[..found];
         distinct.sort_unstable();
         let mut start = 0;
         for &second in distinct.iter() {
             start += std::mem::replace(&mut counts[second as usize], start);
         }
-        sorted.resize(sorted.len().max(occurrences.len()), 0);
-        let sorted = &mut sorted[..];
-        for (&second, &occurrence) in seconds.iter().zip(occurrences.iter()) {
-            let next = &mut counts[(second % FIRST_WORD) as usize];
-            scatter(occurrence, next, sorted);
+        let ahead = AHEAD / size_of::<Occurrence>();
+        occurrences.resize(occurrences.len().max(len + ahead), 0);
+        let sorted = &mut occurrences[..];
+        for run in runs {
+            for (second, occurrence) in self.tokens(run) {
+                let next = &mut counts[second as usize];
+                let room = &mut sorted[*next as usize..][..=ahead];
+                *next += 1;
+                room[0] = occurrence;
+                prefetch(bytemuck::bytes_of(&room[ahead]), 1);
+            }
         }
 
         let mut start = 0;
         for &second in distinct.iter() {
             let end = std::mem::take(&mut counts[second as usize]) as usize;
             if !(is_implied && second == ALONE) {
-                postings.collect(&sorted[start..end], Positions::Kept);
+                postings.collect(&sorted[start..end], self.documents);
                 terms.push(Term::Gram(first, second), postings);
             }
             start = end;
         }
     }
+}
+
+/// How many tasks may run together. A token takes twice its room again while it is worked on, so
+/// where a few characters make up the text, they take turns.
+fn most_at_once(tasks: &[&[Run]]) -> usize {
+    let size = |runs: &&[Run]| runs.iter().map(Run::len).sum();
+    let mut sizes: Vec<usize> = tasks.iter().map(size).collect();
+    sizes.sort_unstable_by_key(|&size| Reverse(size));
+    let room = FEW_TOKENS.max(sizes.iter().sum::<usize>() / 2);
+    let fitting = sizes.iter().scan(room, |room, &size| {
+        *room = room.checked_sub(size)?;
+        Some(())
+    });
+    fitting.count().max(1).min(tasks.len())
 }
 
 /// Cuts sorted runs into tasks, never between two of the same order.
@@ -251,10 +266,7 @@ fn tasks(mut runs: &[Run]) -> impl Iterator<Item = &[Run]> {
         let (mut len, mut tokens) = (0, 0);
         for group in runs.chunk_by(|a, b| a.order == b.order) {
             len += group.len();
-            tokens += group
-                .iter()
-                .map(|run| (run.end - run.start) as usize)
-                .sum::<usize>();
+            tokens += group.iter().map(Run::len).sum::<usize>();
             if tokens >= TASK_TOKENS || len >= TASK_RUNS {
                 break;
             }
@@ -270,12 +282,13 @@ fn invert(inversion: &Inversion, runs: &[Run], scratch: &mut Scratch, terms: &mu
     for same_order in runs.chunk_by(|a, b| a.order == b.order) {
         group.clear();
         group.extend_from_slice(same_order);
-        group.sort_unstable_by_key(|run| run.chunk);
+        group.sort_unstable_by_key(|run| run.piece);
         if group[0].key < FIRST_WORD {
             inversion.write_grams(&group, scratch, terms);
         } else {
             for run in ahead.by_ref().take(group.len()) {
-                inversion.prefetch_word(run);
+                // Each run is in another piece, where the processor cannot guess it.
+                prefetch(inversion.packed(run), 1);
             }
             inversion.write_words(&mut group, scratch, terms);
         }

@@ -8,7 +8,10 @@
 mod buffer;
 mod chunk;
 mod invert;
+mod sink;
 mod slab;
+mod sorted;
+mod token;
 mod tokens;
 mod vocabulary;
 

@@ -1,50 +1,57 @@
-//! Memory for a sealed chunk's tokens.
+//! Memory for sorted tokens.
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapOptions};
 use std::ops::{Deref, DerefMut};
 
-const HUGE_PAGE: usize = 2 << 20;
+const LARGE_BYTES: usize = 256 << 10;
 
 /// Large slabs come straight from the operating system, which takes them back when they are
-/// dropped, and can supply them in huge pages: a fault every 4 KiB costs more than the sort.
+/// dropped, and supplies all their pages in one call: a fault every 4 KiB costs more than the sort.
+///
+/// Huge pages would be a little faster still, except on a virtual machine whose host takes back
+/// each free one: getting those again made a build half as long again.
 pub(super) enum Slab {
-    Heap(Vec<u64>),
-    Mapped(MmapMut, usize),
+    Heap(Vec<u8>),
+    Mapped(MmapMut),
 }
 
 impl Slab {
-    pub fn zeroed(len: usize) -> Self {
-        let bytes = len * size_of::<u64>();
-        match (bytes >= HUGE_PAGE).then(|| MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))) {
-            Some(Ok(map)) => {
-                // Only a hint, and only for whole pages, so that no memory is wasted.
-                #[cfg(target_os = "linux")]
-                let _ =
-                    map.advise_range(memmap2::Advice::HugePage, 0, bytes / HUGE_PAGE * HUGE_PAGE);
-                Self::Mapped(map, bytes)
-            }
-            _ => Self::Heap(vec![0; len]),
+    pub fn zeroed(bytes: usize) -> Self {
+        match (bytes >= LARGE_BYTES).then(|| MmapOptions::new().len(bytes).populate().map_anon()) {
+            Some(Ok(map)) => Self::Mapped(map),
+            _ => Self::Heap(vec![0; bytes]),
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Drop for Slab {
+    /// Threads can give pages back at the same time, whereas they unmap them in turn.
+    fn drop(&mut self) {
+        if let Self::Mapped(map) = self {
+            // SAFETY: nothing reads the map again.
+            let _ = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
         }
     }
 }
 
 impl Deref for Slab {
-    type Target = [u64];
+    type Target = [u8];
 
     #[inline]
-    fn deref(&self) -> &[u64] {
+    fn deref(&self) -> &[u8] {
         match self {
-            Self::Heap(values) => values,
-            Self::Mapped(map, bytes) => bytemuck::cast_slice(&map[..*bytes]),
+            Self::Heap(bytes) => bytes,
+            Self::Mapped(map) => map,
         }
     }
 }
 
 impl DerefMut for Slab {
-    fn deref_mut(&mut self) -> &mut [u64] {
+    fn deref_mut(&mut self) -> &mut [u8] {
         match self {
-            Self::Heap(values) => values,
-            Self::Mapped(map, bytes) => bytemuck::cast_slice_mut(&mut map[..*bytes]),
+            Self::Heap(bytes) => bytes,
+            Self::Mapped(map) => map,
         }
     }
 }

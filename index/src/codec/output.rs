@@ -57,7 +57,7 @@ impl Output {
         self.buffer[at..at + bytes.len()].copy_from_slice(bytes);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn varint(&mut self, mut value: u64) {
         if value < 1 << 28 {
             // Lengths are unpredictable, so spread the bits without a branch.

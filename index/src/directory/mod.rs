@@ -3,6 +3,7 @@
 mod analyzer;
 mod commit;
 pub(crate) mod disk;
+mod early_sync;
 pub(crate) mod files;
 mod lock;
 mod manifest;
@@ -10,6 +11,7 @@ mod privacy;
 
 pub(crate) use analyzer::RecordedAnalyzer;
 pub(crate) use commit::Commit;
+pub(crate) use early_sync::EarlySync;
 pub(crate) use lock::LockedDirectory;
 pub(crate) use manifest::{FORMAT, MAX_SHARDS, Manifest, SegmentEntry, shard_of};
 pub use privacy::Privacy;

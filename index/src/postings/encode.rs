@@ -2,17 +2,12 @@
 
 use super::{Frequency, kind, random_access};
 use crate::codec::Output;
-use crate::codec::packing::{RUN, pack, width_of};
+use crate::codec::lanes::LANES;
+use crate::codec::packing::{RUN, Staged};
 use std::ops::Range;
 
 /// One token: `document << 33 | is_text << 32 | position`, so integer order is list order.
 pub(crate) type Occurrence = u64;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Positions {
-    Kept,
-    Dropped,
-}
 
 /// Which layouts a segment's lists may take.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,8 +21,9 @@ pub(crate) enum Layouts {
 #[derive(Default)]
 pub(crate) struct Postings {
     len: usize,
+    /// After one before document 0, so that each has a neighbour to be taken from.
     docs: Vec<u32>,
-    /// Running totals, one longer than `docs`: a count is the difference of two neighbours.
+    /// Running totals from 0: a count is the difference of two neighbours.
     totals: Vec<u32>,
     title_totals: Vec<u32>,
     gaps_len: usize,
@@ -53,10 +49,13 @@ impl Postings {
 
     #[inline(always)]
     fn reserve(&mut self, docs: usize, gaps: usize) {
-        if self.docs.len() < docs {
-            self.docs.resize(docs, 0);
-            self.totals.resize(docs + 1, 0);
-            self.title_totals.resize(docs + 1, 0);
+        // Eight values can then be read from any place.
+        let (docs, gaps) = (docs + LANES, gaps + LANES);
+        if self.docs.len() <= docs {
+            for column in [&mut self.docs, &mut self.totals, &mut self.title_totals] {
+                column.resize(docs + 1, 0);
+            }
+            self.docs[0] = u32::MAX;
         }
         if self.gaps.len() < gaps {
             self.gaps.resize(gaps, 0);
@@ -68,50 +67,58 @@ impl Postings {
     pub fn push(&mut self, doc: u32, frequency: Frequency, gaps: &[u32]) {
         let (at, gaps_end) = (self.len, self.gaps_len + gaps.len());
         self.reserve(at + 1, gaps_end);
-        self.docs[at] = doc;
+        self.docs[at + 1] = doc;
         self.totals[at + 1] = self.totals[at].wrapping_add(frequency.total());
         self.title_totals[at + 1] = self.title_totals[at].wrapping_add(frequency.title);
         self.gaps[self.gaps_len..gaps_end].copy_from_slice(gaps);
         (self.len, self.gaps_len) = (at + 1, gaps_end);
     }
 
-    /// Replaces the contents with these sorted occurrences.
+    /// Replaces the contents with the counts of sorted occurrences in at most so many documents.
     #[inline(always)]
-    pub fn collect(&mut self, occurrences: &[Occurrence], positions: Positions) {
-        self.gaps_len = if positions == Positions::Kept {
-            occurrences.len()
-        } else {
-            0
-        };
-        self.reserve(occurrences.len(), self.gaps_len);
-        let docs = &mut self.docs[..occurrences.len()];
-        let totals = &mut self.totals[1..=occurrences.len()];
-        let title_totals = &mut self.title_totals[1..=occurrences.len()];
+    pub fn count(
+        &mut self,
+        runs: impl Iterator<Item = impl Iterator<Item = Occurrence>>,
+        most_docs: usize,
+    ) {
+        self.reserve(most_docs, 0);
+        let docs = &mut self.docs[1..=most_docs];
+        let totals = &mut self.totals[1..=most_docs];
+        let title_totals = &mut self.title_totals[1..=most_docs];
         // Whether a token starts a new document is a coin toss: overwrite rather than branch.
-        let (mut at, mut last_doc, mut in_titles) = (usize::MAX, u32::MAX, 0);
-        for (seen, &occurrence) in occurrences.iter().enumerate() {
-            let doc = (occurrence >> 33) as u32;
-            at = at.wrapping_add(usize::from(doc != last_doc));
-            in_titles += !(occurrence >> 32) as u32 & 1;
-            (docs[at], totals[at], title_totals[at]) = (doc, seen as u32 + 1, in_titles);
-            last_doc = doc;
-        }
-        self.len = at.wrapping_add(1);
-        if let Some((first, rest)) = self.gaps[..self.gaps_len].split_first_mut() {
-            *first = occurrences[0] as u32;
-            for (gap, (&before, &this)) in rest
-                .iter_mut()
-                .zip(occurrences.iter().zip(&occurrences[1..]))
-            {
-                let same_field = before >> 32 == this >> 32;
-                *gap = (this as u32).wrapping_sub(if same_field { before as u32 } else { 0 });
+        let (mut at, mut last_doc, mut seen, mut in_titles) = (usize::MAX, u32::MAX, 0, 0);
+        for run in runs {
+            for occurrence in run {
+                let doc = (occurrence >> 33) as u32;
+                at = at.wrapping_add(usize::from(doc != last_doc));
+                seen += 1;
+                in_titles += !(occurrence >> 32) as u32 & 1;
+                (docs[at], totals[at], title_totals[at]) = (doc, seen, in_titles);
+                last_doc = doc;
             }
+        }
+        (self.len, self.gaps_len) = (at.wrapping_add(1), 0);
+    }
+
+    /// As [`count`](Self::count), with the positions too. There is at least one occurrence.
+    #[inline(always)]
+    pub fn collect(&mut self, occurrences: &[Occurrence], documents: u32) {
+        let run = std::iter::once(occurrences.iter().copied());
+        self.count(run, occurrences.len().min(documents as usize));
+        self.gaps_len = occurrences.len();
+        self.reserve(0, self.gaps_len);
+        self.gaps[0] = occurrences[0] as u32;
+        for (gap, (&before, &this)) in
+            (self.gaps[1..].iter_mut()).zip(occurrences.iter().zip(&occurrences[1..]))
+        {
+            let same_field = before >> 32 == this >> 32;
+            *gap = (this as u32).wrapping_sub(if same_field { before as u32 } else { 0 });
         }
     }
 
     #[inline(always)]
     pub(super) fn docs(&self) -> &[u32] {
-        &self.docs[..self.len]
+        &self.docs[1..=self.len]
     }
 
     #[inline(always)]
@@ -143,13 +150,13 @@ impl Postings {
         &self,
         documents: u32,
         layouts: Layouts,
-        scratch: &mut [[u32; RUN]; 3],
+        scratch: &mut [Staged; 3],
         out: &mut Output,
     ) {
         let len = self.len as u64;
         if self.gaps_len == 1 {
             let is_text = u64::from(self.title_totals[1] == 0);
-            out.varint((u64::from(self.docs[0]) << 1 | is_text) << 2 | kind::SINGLE);
+            out.varint((u64::from(self.docs[1]) << 1 | is_text) << 2 | kind::SINGLE);
             return out.varint(self.gaps[0].into());
         }
         if layouts == Layouts::Fastest && random_access::suits(self.len, documents) {
@@ -174,7 +181,7 @@ impl Postings {
         for start in (0..self.len).step_by(RUN) {
             let (end, offset) = (self.len.min(start + RUN), (out.len() - first_block) as u64);
             if self.len > RUN {
-                let skip = u64::from(self.docs[end - 1]) | offset << 32;
+                let skip = u64::from(self.docs[end]) | offset << 32;
                 out.overwrite(skips + start / RUN * 8, &skip.to_le_bytes());
             }
             self.encode_block(start, end, scratch, out);
@@ -182,48 +189,47 @@ impl Postings {
     }
 
     #[inline(always)]
-    fn encode_block(
-        &self,
-        start: usize,
-        end: usize,
-        scratch: &mut [[u32; RUN]; 3],
-        out: &mut Output,
-    ) {
-        let len = end - start;
-        let [skipped, extra, titles] = scratch.each_mut().map(|values| &mut values[..len]);
-        let docs = &self.docs[start..end];
-        let (totals, title_totals) = (&self.totals[start..=end], &self.title_totals[start..=end]);
-        let mut next = if start == 0 {
-            0
-        } else {
-            self.docs[start - 1] + 1
-        };
-        let mut any_bits = [0u32; 3];
-        for at in 0..len {
-            skipped[at] = docs[at].wrapping_sub(next);
-            next = docs[at] + 1;
-            extra[at] = totals[at + 1].wrapping_sub(totals[at]).wrapping_sub(1);
-            titles[at] = title_totals[at + 1].wrapping_sub(title_totals[at]);
-            any_bits = [
-                any_bits[0] | skipped[at],
-                any_bits[1] | extra[at],
-                any_bits[2] | titles[at],
-            ];
+    fn encode_block(&self, start: usize, end: usize, scratch: &mut [Staged; 3], out: &mut Output) {
+        let [skipped, extra, titles] = scratch;
+        for (staged, rising, least) in [
+            (&mut *skipped, &self.docs, 1),
+            (&mut *extra, &self.totals, 1),
+            (&mut *titles, &self.title_totals, 0),
+        ] {
+            staged.fill(
+                end - start,
+                #[inline(always)]
+                |at| {
+                    let (before, own) = (eight(rising, start + at), eight(rising, start + at + 1));
+                    std::array::from_fn(|lane| {
+                        own[lane].wrapping_sub(before[lane]).wrapping_sub(least)
+                    })
+                },
+            );
         }
-        let widths = any_bits.map(|bits| width_of(&[bits]));
-        let [a, b, c] = widths.map(u16::from);
+        let [a, b, c] = [skipped.width, extra.width, titles.width].map(u16::from);
         out.put(&(a | b << 5 | c << 10).to_le_bytes());
-        pack(skipped, widths[0], out);
-        pack(extra, widths[1], out);
-        pack(titles, widths[2], out);
+        skipped.pack(out);
+        extra.pack(out);
+        titles.pack(out);
         if self.gaps_len > 0 {
-            for run in self.gaps_of(start..end).chunks(RUN) {
-                let width = width_of(run);
-                out.put(&[width]);
-                pack(run, width, out);
+            let (gaps, last) = (skipped, self.totals[end] as usize);
+            for first in (self.totals[start] as usize..last).step_by(RUN) {
+                gaps.fill(
+                    RUN.min(last - first),
+                    #[inline(always)]
+                    |at| eight(&self.gaps, first + at),
+                );
+                out.put(&[gaps.width]);
+                gaps.pack(out);
             }
         }
     }
+}
+
+#[inline(always)]
+fn eight(values: &[u32], first: usize) -> [u32; LANES] {
+    values[first..first + LANES].as_chunks().0[0]
 }
 
 /// The counts that take running totals from their first value to their second.

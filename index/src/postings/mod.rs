@@ -12,7 +12,7 @@ mod position_reader;
 mod random_access;
 
 pub(crate) use columns::Columns;
-pub(crate) use encode::{Layouts, Occurrence, Positions, Postings};
+pub(crate) use encode::{Layouts, Occurrence, Postings};
 pub(crate) use list::List;
 pub(crate) use position_reader::PositionReader;
 

@@ -7,6 +7,12 @@ use std::collections::BTreeMap;
 /// Each document's positions, marked as a list gives them back.
 type Model = BTreeMap<u32, Vec<u32>>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Positions {
+    Kept,
+    Dropped,
+}
+
 fn random_list(random: &mut fastrand::Rng, docs: usize, documents: u32) -> Model {
     let mut list = BTreeMap::new();
     while list.len() < docs {
@@ -32,7 +38,7 @@ fn random_list(random: &mut fastrand::Rng, docs: usize, documents: u32) -> Model
 
 fn encoded(postings: &Postings, documents: u32, layouts: Layouts) -> Vec<u8> {
     let mut out = Output::default();
-    postings.encode(documents, layouts, &mut [[0; 128]; 3], &mut out);
+    postings.encode(documents, layouts, &mut Default::default(), &mut out);
     [out.bytes(), &[0xff; SLACK]].concat()
 }
 
@@ -45,7 +51,13 @@ fn collected(model: &Model, positions: Positions) -> Postings {
         .flat_map(|(&doc, all)| all.iter().map(move |&at| occurrence(doc, at)))
         .collect();
     let mut postings = Postings::default();
-    postings.collect(&occurrences, positions);
+    match positions {
+        Positions::Kept => postings.collect(&occurrences, model.len() as u32),
+        Positions::Dropped => {
+            let runs = occurrences.chunks(7).map(|run| run.iter().copied());
+            postings.count(runs, model.len());
+        }
+    }
     postings
 }
 

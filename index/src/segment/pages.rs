@@ -1,8 +1,8 @@
 //! A file with a checksum for each 4 KiB page, so that a reader verifies only what it touches.
 
 use crate::codec::{prefetch, u32_at, u64_at};
-use crate::directory::disk;
 use crate::directory::files::{self, FileEntry, FileKind};
+use crate::directory::{EarlySync, disk};
 use crate::error::{Blame, Damage, Decoded, Result, ensure};
 use memmap2::Mmap;
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ pub(crate) struct PageWriter {
     name: String,
     path: PathBuf,
     checksums: Mutex<Checksums>,
+    early_sync: Mutex<EarlySync>,
 }
 
 #[derive(Default)]
@@ -80,6 +81,7 @@ impl PageWriter {
             name,
             path,
             checksums: Mutex::default(),
+            early_sync: Mutex::default(),
         })
     }
 
@@ -94,6 +96,11 @@ impl PageWriter {
         drop(checksums);
         if !bytes.is_empty() {
             disk::write_at(&self.path, offset, bytes)?;
+            let mut sync = self
+                .early_sync
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            sync.advance(&self.path, offset + bytes.len() as u64)?;
         }
         Ok(offset)
     }
@@ -107,6 +114,8 @@ impl PageWriter {
         let (end, checksum) = checksums.finish();
         disk::write_at(&self.path, body, &end)?;
         disk::sync(&self.path)?;
+        let early_sync = self.early_sync.into_inner();
+        (early_sync.unwrap_or_else(PoisonError::into_inner)).wait(&self.path)?;
         Ok(FileEntry {
             name: self.name,
             bytes: body + end.len() as u64,

@@ -53,6 +53,12 @@ pub(crate) struct DocumentTable {
     with_rest: DocSet,
 }
 
+pub(crate) struct Arranged {
+    /// The documents in byte order of id.
+    pub id_order: Vec<u32>,
+    pub(super) columns: Vec<u8>,
+}
+
 impl DocumentTable {
     pub fn len(&self) -> u32 {
         self.hashes.len() as u32
@@ -101,11 +107,12 @@ impl DocumentTable {
         })
     }
 
-    /// The documents in byte order of id.
-    pub fn id_order(&self) -> Vec<u32> {
-        let mut order: Vec<u32> = (0..self.len()).collect();
-        order.par_sort_by_key(|&doc| self.id(doc));
-        order
+    /// The slow part of writing the table, which can run while the terms are written.
+    pub fn arrange(&self) -> crate::error::Result<Arranged> {
+        let mut id_order: Vec<u32> = (0..self.len()).collect();
+        id_order.par_sort_by_key(|&doc| self.id(doc));
+        let columns = self.columns.encode(self.len())?;
+        Ok(Arranged { id_order, columns })
     }
 
     pub(super) fn totals(&self) -> Totals {

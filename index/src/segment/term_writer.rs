@@ -3,7 +3,7 @@
 //! A run refers to its own bytes by relative offsets, so threads can write runs in any order.
 
 use crate::codec::Output;
-use crate::codec::packing::RUN;
+use crate::codec::packing::Staged;
 use crate::postings::{Layouts, Postings};
 use crate::term::{Term, TermLayout};
 
@@ -37,7 +37,7 @@ pub(crate) struct TermWriter {
     /// The open group's second characters, each with where its list starts.
     seconds: Vec<(u32, usize)>,
     group_memory: usize,
-    scratch: [[u32; RUN]; 3],
+    scratch: [Staged; 3],
 }
 
 impl TermWriter {
@@ -55,7 +55,7 @@ impl TermWriter {
             open_group: None,
             seconds,
             group_memory: 0,
-            scratch: [[0; RUN]; 3],
+            scratch: Default::default(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::footer::Footer;
 use super::pages::PageWriter;
+use super::table::Arranged;
 use super::term_writer::DictionaryRun;
 use super::{DocumentTable, Part, Section, StoreWriter, Symbols, TermWriter, WrittenBlock};
 use crate::codec::{Output, ranked_bits};
@@ -61,7 +62,7 @@ impl SegmentWriter {
         self,
         layout: TermLayout,
         table: &DocumentTable,
-        id_order: &[u32],
+        arranged: &Arranged,
         store: &[WrittenBlock],
     ) -> Result<SegmentEntry> {
         let runs = self.runs.into_inner();
@@ -87,10 +88,10 @@ impl SegmentWriter {
             write(sections.word_blocks, tables.word_blocks.bytes())?;
             write(sections.word_index, tables.word_index.bytes())?;
         }
-        write(Section::Columns, &table.columns.encode(table.len())?)?;
+        write(Section::Columns, &arranged.columns)?;
         write(Section::StoreIndex, store_index(store).bytes())?;
         write(Section::Symbols, symbol_table(store).bytes())?;
-        table.encode(id_order, write)?;
+        table.encode(&arranged.id_order, write)?;
         self.pages
             .append(footer.encode(table.longest(), layout).bytes())?;
         Ok(SegmentEntry {

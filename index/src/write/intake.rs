@@ -146,10 +146,16 @@ impl<'a> Intake<'a> {
         worker.unclaimed += u64::from(claim.is_none());
         if !shared.is_rehearsal && !claim.is_some_and(|claim| claim.is_unchanged) {
             let analyzer = &**shared.analyzer.get()?;
-            let store = shared.manifest.stored.then_some(&mut worker.workspace);
+            let (is_stored, workspace) = (shared.manifest.stored, &mut worker.workspace);
             let builder = &mut worker.builders[shard];
             let before = builder.memory();
-            let added = builder.add(document, (self.sequence, hash), analyzer, store);
+            let added = builder.add(
+                document,
+                (self.sequence, hash),
+                analyzer,
+                is_stored,
+                workspace,
+            );
             worker.unsealed_bytes =
                 (worker.unsealed_bytes + builder.memory()).saturating_sub(before);
             added.map_err(refuse)?;

@@ -55,7 +55,7 @@ pub(super) fn merge(
     terms?;
     IndexSegment::open(
         dir,
-        file.finish(layout, &table, &table.id_order(), &store?)?,
+        file.finish(layout, &table, &table.arrange()?, &store?)?,
     )
 }
 

@@ -11,6 +11,7 @@ mod fields;
 mod fixtures;
 #[path = "../support/forge.rs"]
 mod forge;
+mod huge;
 mod known_items;
 mod operators;
 mod patterns;

@@ -32,12 +32,14 @@ fn packed_bytes(len: usize, width: usize) -> usize {
 
 #[inline(always)]
 pub(crate) fn pack(values: &[u32], width: u8, out: &mut Output) {
-    if width == 0 {
-        return;
-    }
     let width = usize::from(width);
     let bytes = packed_bytes(values.len(), width);
-    let room = out.room(bytes + SLACK);
+    write(values, width, out.room(bytes + SLACK));
+    out.advance(bytes);
+}
+
+#[inline(always)]
+fn write(values: &[u32], width: usize, room: &mut [u8]) {
     #[cfg(target_arch = "x86_64")]
     let (values, room) = match avx2::Avx2::for_packing(values.len(), width) {
         Some(avx2) => {
@@ -48,7 +50,51 @@ pub(crate) fn pack(values: &[u32], width: u8, out: &mut Output) {
         None => (values, room),
     };
     plain::pack(values, width, room);
-    out.advance(bytes);
+}
+
+/// Up to a [`RUN`] of values to pack, filled up with zeros to whole eights. Most runs fit in one,
+/// and then no branch depends on their length or width.
+pub(crate) struct Staged {
+    eights: [[u32; LANES]; RUN / LANES],
+    len: usize,
+    pub width: u8,
+}
+
+impl Default for Staged {
+    fn default() -> Self {
+        Self {
+            eights: [[0; LANES]; RUN / LANES],
+            len: 0,
+            width: 0,
+        }
+    }
+}
+
+impl Staged {
+    /// Takes `len` values, given the eight from each multiple of eight. Extra ones are ignored.
+    #[inline(always)]
+    pub fn fill(&mut self, len: usize, eight_at: impl Fn(usize) -> [u32; LANES]) {
+        let mut any_bits = [0; LANES];
+        for (at, eight) in self.eights[..len.div_ceil(LANES)].iter_mut().enumerate() {
+            let (values, left) = (eight_at(at * LANES), (len - at * LANES) as i32);
+            for lane in 0..LANES {
+                eight[lane] = values[lane] & u32::from((lane as i32) < left).wrapping_neg();
+                any_bits[lane] |= eight[lane];
+            }
+        }
+        (self.len, self.width) = (len, width_of(&any_bits));
+    }
+
+    #[inline(always)]
+    pub fn pack(&self, out: &mut Output) {
+        let (eights, width) = (&self.eights[..self.len.div_ceil(LANES)], self.width.into());
+        write(
+            eights.as_flattened(),
+            width,
+            out.room(eights.len() * width + SLACK),
+        );
+        out.advance(packed_bytes(self.len, width));
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -134,6 +180,14 @@ mod tests {
             let mut plainly = vec![0; out.len() + SLACK];
             plain::pack(&values, width.into(), &mut plainly);
             assert_eq!(out.bytes(), &plainly[..out.len()]);
+
+            let (mut staged, mut by_eights) = (Staged::default(), Output::default());
+            let or_extra = |at| values.get(at).copied().unwrap_or(u32::MAX);
+            staged.fill(len, |at| std::array::from_fn(|lane| or_extra(at + lane)));
+            assert_eq!(staged.width, width_of(&values));
+            staged.width = width;
+            staged.pack(&mut by_eights);
+            assert_eq!(by_eights.bytes(), out.bytes());
 
             out.put(&[0xff; SLACK]);
             let mut input = Input(out.bytes());
