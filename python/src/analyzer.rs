@@ -10,6 +10,7 @@ use zici_analyzers::{AnalyzerConfig, Purpose, jieba_cut, load_analyzer_with};
 use crate::error::{Failure, Result};
 use crate::text::{CharOffsets, list, utf8};
 use crate::threads::{on_text, on_texts};
+use crate::words::Words;
 
 /// Strings end to end, gathered without the GIL and without an allocation for each.
 struct Terms {
@@ -53,14 +54,14 @@ fn cut_one<'py>(
     cut: impl FnOnce(&str) -> Terms + Send + 'static,
 ) -> Result<Bound<'py, PyList>> {
     let terms = on_text(text.py(), &utf8(text, "the text")?, cut)?;
-    Ok(list(text.py(), terms.iter())?)
+    Ok(Words::new(text.py()).list(terms.iter())?)
 }
 
 fn cut_each<'py>(
     texts: &Bound<'py, PyAny>,
     cut: impl Fn(&str) -> Terms + Clone + Send + Sync + 'static,
 ) -> Result<Bound<'py, PyList>> {
-    let convert = |terms: Terms| list(texts.py(), terms.iter());
+    let convert = |terms: Terms| Words::new(texts.py()).list(terms.iter());
     let cut = move |text: &str| Ok(cut(text));
     on_texts(texts, "texts", usize::MAX, cut, convert)
 }

@@ -6,12 +6,13 @@ use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::PyList;
+use pyo3::types::{IntoPyDict, PyDict, PyList};
 use zici_analyzers::{Dictionary, JiebaMode, JiebaTokenizer, load_dictionary, load_text, tally};
 
 use crate::error::Result;
 use crate::text::{CharOffsets, list, utf8};
 use crate::threads::on_text;
+use crate::words::Words;
 
 type Shared = Arc<RwLock<JiebaTokenizer>>;
 
@@ -117,10 +118,7 @@ impl Jieba {
         search: bool,
     ) -> Result<Bound<'py, PyList>> {
         let (borrowed, pieces) = self.pieces(text, mode(cut_all, hmm), search)?;
-        Ok(list(
-            text.py(),
-            pieces.into_iter().map(|piece| &borrowed[piece]),
-        )?)
+        Ok(Words::new(text.py()).list(pieces.into_iter().map(|piece| &borrowed[piece]))?)
     }
 
     fn tokenize<'py>(
@@ -130,22 +128,24 @@ impl Jieba {
         search: bool,
     ) -> Result<Bound<'py, PyList>> {
         let (borrowed, pieces) = self.pieces(text, mode(false, hmm), search)?;
-        let mut offsets = CharOffsets::new(&borrowed);
+        let (mut offsets, mut words) = (CharOffsets::new(&borrowed), Words::new(text.py()));
         let tokens = pieces.into_iter().map(|piece| {
             let (start, end) = offsets.range((piece.start, piece.end));
-            (&borrowed[piece], start, end)
+            (words.get(&borrowed[piece]), start, end)
         });
         Ok(list(text.py(), tokens)?)
     }
 
     /// Each distinct word of two characters or more, with its count.
-    fn count<'py>(&self, text: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
+    fn count<'py>(&self, text: &Bound<'py, PyAny>) -> Result<Bound<'py, PyDict>> {
         let (borrowed, pieces) = self.pieces(text, JiebaMode::Precise, false)?;
-        let words = pieces.into_iter().map(|piece| &borrowed[piece]);
-        Ok(list(
-            text.py(),
-            tally(words.filter(|word| word.trim().chars().nth(1).is_some())),
-        )?)
+        let all = pieces.into_iter().map(|piece| &borrowed[piece]);
+        let counts = tally(all.filter(|word| word.trim().chars().nth(1).is_some()));
+        let mut words = Words::new(text.py());
+        let counts = counts
+            .into_iter()
+            .map(|(word, count)| (words.get(word), count));
+        Ok(counts.into_py_dict(text.py())?)
     }
 
     fn tag<'py>(&self, text: &Bound<'py, PyAny>, hmm: bool) -> Result<Bound<'py, PyList>> {
@@ -157,10 +157,10 @@ impl Jieba {
             });
             tagged
         })?;
-        Ok(list(
-            text.py(),
-            tagged.into_iter().map(|(word, tag)| (&borrowed[word], tag)),
-        )?)
+        let mut words = Words::new(text.py());
+        let pair =
+            |(word, tag): (Range<usize>, String)| (words.get(&borrowed[word]), words.get(&tag));
+        Ok(list(text.py(), tagged.into_iter().map(pair))?)
     }
 }
 

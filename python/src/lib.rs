@@ -18,6 +18,7 @@ mod source;
 mod statistics;
 mod text;
 mod threads;
+mod words;
 mod write;
 
 #[pyo3::pymodule]

@@ -14,7 +14,7 @@ import zici
 from zici import jieba as ours
 
 PIECES = [
-    *"中华人民共和国的杭研 \n，。😀𠮷Ｇé體髮龘%-+#._\x1c",
+    *"中华人民共和国的杭研 \n，。😀𠮷Ｇé體髮龘%-+#._\x1c\0",
     *[
         "\r\n",
         "iPhone15",

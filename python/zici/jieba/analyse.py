@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import repeat
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, ClassVar
@@ -72,17 +73,18 @@ class TFIDF(KeywordExtractor):
         withFlag: bool = False,
     ) -> list[Any]:
         """The `topK` best words. With `allowPOS`, only those so tagged; `withFlag` gives pairs."""
-        counts: Iterable[tuple[Any, str, int]]
+        counts: dict[Any, int]
         if tags := frozenset(allowPOS or ()):
-            tagged = (w for w in self.postokenizer.cut(sentence) if w.flag in tags)
-            found = Counter(w if withFlag else w.word for w in tagged).items()
-            counts = ((w, w.word if isinstance(w, pair) else w, n) for w, n in found)
-            kept = [entry for entry in counts if self._may_be_keyword(entry[1])]
+            tagged = self.postokenizer.cut(sentence)
+            kept = (w for w in tagged if w.flag in tags and self._may_be_keyword(w.word))
+            counts = Counter(w if withFlag else w.word for w in kept)
         else:
-            words, stop = self.tokenizer._inner.count(strdecode(sentence)), self.stop_words
-            kept = [(w, w, n) for w, n in words if w.lower() not in stop]
-        total, idf, median = sum(map(itemgetter(2), kept)), self.idf_freq.get, self.median_idf
-        weights = [(key, n * (idf(word, median) / total)) for key, word, n in kept]
+            counts, stop = self.tokenizer._inner.count(strdecode(sentence)), self.stop_words
+            for stopped in [word for word in counts if word.lower() in stop]:
+                del counts[stopped]
+        words = [w.word for w in counts] if tags and withFlag else counts
+        total, idfs = sum(counts.values()), map(self.idf_freq.get, words, repeat(self.median_idf))
+        weights = [(w, n * (idf / total)) for (w, n), idf in zip(counts.items(), idfs, strict=True)]
         return _best(weights, topK, withWeight)
 
 
