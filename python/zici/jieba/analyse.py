@@ -74,15 +74,16 @@ class TFIDF(KeywordExtractor):
     ) -> list[Any]:
         """The `topK` best words. With `allowPOS`, only those so tagged; `withFlag` gives pairs."""
         counts: dict[Any, int]
+        words: Iterable[str]
         if tags := frozenset(allowPOS or ()):
             tagged = self.postokenizer.cut(sentence)
             kept = (w for w in tagged if w.flag in tags and self._may_be_keyword(w.word))
             counts = Counter(w if withFlag else w.word for w in kept)
+            words = (w.word if isinstance(w, pair) else w for w in counts)
         else:
-            counts, stop = self.tokenizer._inner.count(strdecode(sentence)), self.stop_words
-            for stopped in [word for word in counts if word.lower() in stop]:
+            words = counts = self.tokenizer._inner.count(strdecode(sentence))
+            for stopped in [word for word in words if word.lower() in self.stop_words]:
                 del counts[stopped]
-        words = [w.word for w in counts] if tags and withFlag else counts
         total, idfs = sum(counts.values()), map(self.idf_freq.get, words, repeat(self.median_idf))
         weights = [(w, n * (idf / total)) for (w, n), idf in zip(counts.items(), idfs, strict=True)]
         return _best(weights, topK, withWeight)
