@@ -1,5 +1,6 @@
 """Threads, processes and Ctrl+C. Nothing here waits for a length of time, except to give up."""
 
+import _thread
 import contextlib
 import itertools
 import multiprocessing
@@ -102,21 +103,32 @@ def interrupted_on_release_of_the_gil() -> Iterator[None]:
         presser.join()
 
 
-@pytest.mark.parametrize("call", ["lcut", "analyzer", "search", "compare", "add"])
-def test_ctrl_c_stops_a_call_part_way_through_its_input(call: str) -> None:
+@pytest.mark.parametrize("call", ["lcut", "analyzer", "search"])
+def test_ctrl_c_stops_a_batch_part_way_through_its_texts(call: str) -> None:
     index = zici.Index.build("index", DOCUMENTS[:5])
     texts = itertools.repeat("北京", PLENTY)
-    documents = itertools.islice(itertools.cycle(DOCUMENTS), PLENTY)
-    calls: dict[str, Callable[[], object]] = {
-        "lcut": lambda: zici.lcut_batch(texts),
-        "analyzer": lambda: zici.Analyzer().batch(texts),
-        "search": lambda: index.search_batch(texts),
-        "compare": lambda: zici.compare(documents),
-        "add": lambda: index.add(documents),
+    calls: dict[str, Callable[[Iterator[str]], object]] = {
+        "lcut": zici.lcut_batch,
+        "analyzer": zici.Analyzer().batch,
+        "search": index.search_batch,
     }
     with interrupted_on_release_of_the_gil():
-        calls[call]()
-    assert next(texts, None) and next(documents, None)
+        calls[call](texts)
+    assert next(texts, None)
+
+
+@pytest.mark.parametrize("call", ["compare", "add"])
+def test_ctrl_c_stops_a_call_part_way_through_its_documents(call: str) -> None:
+    index = zici.Index.build("index", DOCUMENTS[:5])
+    # These calls let go of the GIL too briefly for a thread to be sure of it. This notes a Ctrl+C
+    # and runs no Python, so that only the call itself can notice.
+    press = filter(None, map(_thread.interrupt_main, [signal.SIGINT]))
+    later = itertools.islice(itertools.cycle(DOCUMENTS), PLENTY)
+    with pytest.raises(KeyboardInterrupt):
+        (index.add if call == "add" else zici.compare)(
+            itertools.chain(DOCUMENTS * 20, press, later)
+        )
+    assert next(later, None)
     assert index.add([])["documents"] == 5
 
 
