@@ -4,10 +4,17 @@ use crate::error::{Blame, Result};
 use std::fs::File;
 use std::io;
 use std::path::Path;
+use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 
 /// Each sync has a fixed cost too, and a small file gets none.
 const STEP_BYTES: u64 = 4 << 20;
+
+/// About so many may run in a process, or a thousand shards could take a thousand descriptors.
+const MAX_RUNNING: usize = 4;
+
+/// Each running sync holds a clone.
+static RUNNING: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
 
 /// Syncs a growing file on another thread.
 #[derive(Default)]
@@ -21,10 +28,14 @@ impl EarlySync {
     /// Notes that the file has reached this length.
     pub fn advance(&mut self, path: &Path, len: u64) -> Result<()> {
         let is_idle = self.running.as_ref().is_none_or(JoinHandle::is_finished);
-        if is_idle && len >= self.covered + STEP_BYTES {
+        let is_due = len >= self.covered + STEP_BYTES;
+        if is_idle && is_due && Arc::strong_count(&RUNNING) <= MAX_RUNNING {
             self.wait(path)?;
-            let path = path.to_owned();
-            let sync = move || File::options().write(true).open(path)?.sync_data();
+            let (path, running) = (path.to_owned(), Arc::clone(&RUNNING));
+            let sync = move || {
+                let _running = running;
+                File::options().write(true).open(path)?.sync_data()
+            };
             // Without a thread, the final sync does it all.
             (self.running, self.covered) = (thread::Builder::new().spawn(sync).ok(), len);
         }
