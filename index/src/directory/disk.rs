@@ -31,10 +31,7 @@ pub(crate) fn write_at(path: &Path, offset: u64, bytes: &[u8]) -> Result<()> {
     attempt(path, || {
         let mut file = File::options().write(true).open(path)?;
         file.seek(SeekFrom::Start(offset))?;
-        file.write_all(bytes)?;
-        #[cfg(target_os = "linux")]
-        start_writeback(&file, offset, bytes.len() as u64);
-        Ok(())
+        file.write_all(bytes)
     })
 }
 
@@ -44,20 +41,6 @@ pub(crate) fn rewrite(mut file: &File, path: &Path, bytes: &[u8]) -> Result<()> 
         file.set_len(0).and_then(|()| file.write_all(bytes))
     })?;
     attempt(path, || file.sync_all())
-}
-
-/// Lets the disk work while the processors do, so that the final sync finds little left.
-/// Only a hint: [`sync`] reports any error.
-#[cfg(target_os = "linux")]
-fn start_writeback(file: &File, offset: u64, len: u64) {
-    use std::os::fd::AsRawFd;
-    // Partial pages at either end are left, as neighbouring writes will dirty them again.
-    let (start, end) = (offset.next_multiple_of(4096), (offset + len) / 4096 * 4096);
-    if start < end {
-        let (descriptor, flags) = (file.as_raw_fd(), libc::SYNC_FILE_RANGE_WRITE);
-        // SAFETY: the call takes no pointers, and `file` keeps the descriptor open.
-        unsafe { libc::sync_file_range(descriptor, start as _, (end - start) as _, flags) };
-    }
 }
 
 pub(crate) fn sync(path: &Path) -> Result<()> {
