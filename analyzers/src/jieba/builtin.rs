@@ -28,7 +28,7 @@ pub(crate) fn label(code: u16) -> u16 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Trie(&'static [[u8; 8]]);
+pub(crate) struct Trie(&'static [[u8; 8]]);
 
 impl Trie {
     #[inline]
@@ -68,8 +68,11 @@ pub(crate) fn child(spelling: Spelling, base: usize, label: u16) -> Node {
     Trie::of(spelling).node(base + usize::from(label), label)
 }
 
+/// How many frequency numbers there are.
+pub(crate) const FREQUENCIES: usize = LOG_FREQUENCIES.len() / 8;
+
 #[inline]
-pub(crate) fn log_frequency(number: usize) -> f64 {
+pub(crate) const fn log_frequency(number: usize) -> f64 {
     f64::from_le_bytes(LOG_FREQUENCIES.as_chunks().0[number])
 }
 
@@ -150,9 +153,8 @@ pub(crate) fn for_each_word(spelling: Spelling, mut visit: impl FnMut(&[u16], f6
     }
 }
 
-/// Starts loading what [`child`] and [`tag_number`] will read.
+/// Starts loading what [`tag_number`] will read for a slot.
 #[inline]
-pub(crate) fn prefetch(spelling: Spelling, base: usize, label: u16) {
-    simd::prefetch(Trie::of(spelling).0, base + usize::from(label));
-    simd::prefetch(TAG_NUMBERS, base + usize::from(label));
+pub(crate) fn prepare_tag(slot: usize) {
+    simd::prefetch(TAG_NUMBERS, slot);
 }

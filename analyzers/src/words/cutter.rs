@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::features::{AHEAD, BEGIN, BEHIND, Batch, END, MIDDLE, SINGLE, Template};
 use super::model::Tables;
 use super::symbols::Kind;
-use super::vocabulary;
 use crate::scratch::with_scratch;
 
 /// The scores of a symbol's four places, in sixteen bits each. No sum of rows can overflow them.
@@ -93,10 +92,6 @@ macro_rules! for_each_template {
 impl Scratch {
     fn score(&mut self, tables: &Tables<'_>) {
         const EVEN_BYTES: u64 = 0x00FF_00FF_00FF_00FF;
-        // The time goes in cache misses, so each is begun long before its row is read.
-        for pair in self.batch.symbols.codes.windows(2) {
-            tables.vocabulary.prefetch(vocabulary::hash(pair), 1);
-        }
         self.batch.look_up(|hash| tables.vocabulary.row(hash, 1)[0]);
         self.rows.clear();
         self.rows.extend(self.batch.anchors().map(|at| {
@@ -106,6 +101,7 @@ impl Scratch {
             });
             keys
         }));
+        // A loop this short overlaps its cache misses by itself.
         for_each_template!(|TEMPLATE| if TEMPLATE.dense_keys().is_none() {
             for rows in &mut self.rows {
                 rows[TEMPLATE as usize] = tables.find(TEMPLATE, rows[TEMPLATE as usize]);

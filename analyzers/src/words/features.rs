@@ -85,12 +85,12 @@ impl Template {
         }
     }
 
-    /// Whether its rows are too many to stay in the cache.
+    /// Whether its rows are a plain array that is too large to stay in the cache.
     #[inline(always)]
     pub const fn is_large(self) -> bool {
         matches!(
             self,
-            Self::Symbol | Self::Pair | Self::SymbolThenRoute | Self::RouteThenSymbol
+            Self::Symbol | Self::SymbolThenRoute | Self::RouteThenSymbol
         )
     }
 

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::symbols::{MARGIN, Symbols};
-use crate::jieba::builtin;
+use crate::jieba::builtin::{self, Trie};
 use crate::jieba::layout::{Node, Spelling, TAGS};
 
 /// Words up to this long are evidence each; longer ones count only on the route.
@@ -27,21 +27,34 @@ pub(super) struct Entry {
     tag: u8,
 }
 
+/// What is no word has a log frequency of minus infinity, which becomes 0.
+const fn weight_of(log_frequency: f64) -> u8 {
+    (log_frequency * LOG_SCALE + 1.0) as u8
+}
+
 impl Entry {
     #[inline]
     pub fn new(log_frequency: f64, tag: u8) -> Self {
-        // What is no word has a log frequency of minus infinity, which becomes 0.
-        let weight = (log_frequency * LOG_SCALE + 1.0) as u8;
-        let tag = select_unpredictable(weight == 0, 0, tag);
-        Self { weight, tag }
+        Self::weighing(weight_of(log_frequency), tag)
     }
 
     #[inline]
     fn at(node: Node, tag: u8) -> Self {
-        Self::new(
-            builtin::log_frequency(node.frequency_number(Spelling::Folded)),
-            tag,
-        )
+        static WEIGHTS: [u8; builtin::FREQUENCIES] = {
+            let (mut weights, mut number) = ([0; builtin::FREQUENCIES], 0);
+            while number < weights.len() {
+                weights[number] = weight_of(builtin::log_frequency(number));
+                number += 1;
+            }
+            weights
+        };
+        Self::weighing(WEIGHTS[node.frequency_number(Spelling::Folded)], tag)
+    }
+
+    #[inline]
+    fn weighing(weight: u8, tag: u8) -> Self {
+        let tag = select_unpredictable(weight == 0, 0, tag);
+        Self { weight, tag }
     }
 
     /// From 1 for the rarest words to 7 for the commonest, and 0 for what is no word.
@@ -170,7 +183,7 @@ impl Lattice {
         self.evidence.clear();
         self.evidence.resize(codes.len(), Evidence::default());
         self.walks.clear();
-        let base = Node::ROOT_BASE as u32;
+        let (trie, base) = (Trie::of(Spelling::Folded), Node::ROOT_BASE as u32);
         (self.walks).extend((0..(codes.len() - MARGIN) as u32).map(|at| Walk { at, base }));
         for depth in 0..SHORT {
             self.nodes.clear();
@@ -180,13 +193,24 @@ impl Lattice {
                     .iter()
                     .map(|walk| descend(walk.base, labels[walk.at as usize])),
             );
+            let next = |walk: Walk| {
+                let label = labels[walk.at as usize + 1];
+                (walk.base as usize + usize::from(label), label)
+            };
+            for (walk, &(node, tag)) in self.walks.iter_mut().zip(&self.nodes) {
+                walk.base = node.base() as u32;
+                trie.prepare_filter(next(*walk).0);
+                self.evidence[walk.at as usize].words[depth] = Entry::at(node, tag);
+            }
             let mut kept = 0;
-            for (i, &(node, tag)) in self.nodes.iter().enumerate() {
-                let (at, base) = (self.walks[i].at, node.base() as u32);
-                builtin::prefetch(Spelling::Folded, node.base(), labels[at as usize + 1]);
-                self.evidence[at as usize].words[depth] = Entry::at(node, tag);
-                self.walks[kept] = Walk { at, base };
-                kept += usize::from(node.base() != Node::LEAF_BASE);
+            for i in 0..self.walks.len() {
+                let walk = self.walks[i];
+                let (slot, label) = next(walk);
+                let goes_on =
+                    trie.prepare_node(slot, label) & (walk.base as usize != Node::LEAF_BASE);
+                builtin::prepare_tag(select_unpredictable(goes_on, slot, 0));
+                self.walks[kept] = walk;
+                kept += usize::from(goes_on);
             }
             self.walks.truncate(kept);
         }

@@ -183,13 +183,8 @@ impl<'a> Tables<'a> {
     #[inline(always)]
     pub fn prefetch(&self, template: Template, key: u32) {
         let row_bytes = template.row_bytes();
-        match template.dense_keys() {
-            Some(_) => simd::prefetch(
-                self.dense[template as usize],
-                key as usize * row_bytes + row_bytes / 2,
-            ),
-            None => self.sparse[template as usize].prefetch(key, row_bytes),
-        }
+        let at = key as usize * row_bytes + row_bytes / 2;
+        simd::prefetch(self.dense[template as usize], at);
     }
 
     /// Where the row of `key` is.

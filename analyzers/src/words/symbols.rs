@@ -18,7 +18,7 @@ pub(super) const RANKS: u32 = include!(concat!(env!("OUT_DIR"), "/words_rank_cou
 pub(super) const MARGIN: usize = 5;
 
 /// Lines are read together up to about this many symbols, which keeps the working arrays in cache.
-const BATCH: usize = 384;
+const BATCH: usize = 1024;
 
 /// A line of more symbols ends at its next space or mark, and one of twice as many ends anyway.
 const LONG_LINE: usize = 8192;

@@ -10,8 +10,6 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use crate::simd::prefetch;
-
 const CHECK_BYTES: usize = 4;
 /// No row is longer.
 pub(super) const MAX_ROW_BYTES: usize = 256;
@@ -58,14 +56,6 @@ impl<'a> Table<'a> {
     fn slot_for(&self, key: u32) -> usize {
         let pilot = u16::from_le_bytes(self.pilots[bucket(key, self.pilots.len())]);
         slot(key, pilot, self.slot_count)
-    }
-
-    /// Starts loading the slot that `key` would have.
-    #[inline(always)]
-    pub fn prefetch(&self, key: u32, row_bytes: usize) {
-        let at = self.slot_for(key) * (CHECK_BYTES + row_bytes);
-        prefetch(self.slots, at);
-        prefetch(self.slots, at + CHECK_BYTES + row_bytes - 1);
     }
 
     #[inline(always)]

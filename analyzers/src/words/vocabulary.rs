@@ -68,6 +68,8 @@ pub(super) struct Matches {
     pub at: Vec<u16>,
     /// The start and the hash of each match that may grow.
     growing: Vec<(u32, u32)>,
+    /// Theirs, all read before any is used, so that the cache misses overlap.
+    rows: Vec<u8>,
 }
 
 impl Matches {
@@ -81,11 +83,15 @@ impl Matches {
         (self.growing).extend(starts.map(|(start, &code)| (start, hash(&[code]))));
         for len in 2..=MAX_LEN {
             let (shift, mut kept) = (3 * (len - 2).min(3), 0);
-            for i in 0..self.growing.len() {
-                let (start, before) = self.growing[i];
-                let code = codes.get(start as usize + len - 1).copied().unwrap_or(0);
-                let hash = extend(before, code);
-                let row = row(hash);
+            self.rows.clear();
+            self.rows
+                .extend(self.growing.iter_mut().map(|(start, hash)| {
+                    let code = codes.get(*start as usize + len - 1).copied().unwrap_or(0);
+                    *hash = extend(*hash, code);
+                    row(*hash)
+                }));
+            for (i, &row) in self.rows.iter().enumerate() {
+                let (start, hash) = self.growing[i];
                 self.at[start as usize] |= u16::from(row & 7) << shift;
                 self.growing[kept] = (start, hash);
                 kept += usize::from(row & CONTINUES != 0);

@@ -50,15 +50,31 @@ pub fn lines(out: &mut Stdout, table: &mut Table, width: usize) -> anyhow::Resul
     Ok(())
 }
 
+/// None unless the text has only the commonest characters. It goes by bytes, as printing is the one
+/// step that threads do not share.
+fn plain_width(text: &str) -> Option<usize> {
+    let (mut unread, mut width) = (text.as_bytes(), 0);
+    loop {
+        (unread, width) = match unread {
+            [] => return Some(width),
+            // U+4E00 to U+9FFF, U+3000 to U+3011, and ！to ～.
+            [0xe5..=0xe9, _, _, rest @ ..]
+            | [0xe4, 0xb8..=0xbf, _, rest @ ..]
+            | [0xe3, 0x80, 0x80..=0x91, rest @ ..]
+            | [0xef, 0xbc, 0x81..=0xbf, rest @ ..]
+            | [0xef, 0xbd, 0x80..=0x9e, rest @ ..] => (rest, width + 2),
+            // ASCII, “ and ”.
+            [b' '..=b'~' | b'\n', rest @ ..] | [0xe2, 0x80, 0x9c | 0x9d, rest @ ..] => {
+                (rest, width + 1)
+            }
+            _ => return None,
+        };
+    }
+}
+
 /// With its width in columns.
 fn on_one_line(text: &str) -> (Cow<'_, str>, usize) {
-    // Most context is of these alone, and printing is the one step that threads do not share.
-    let plain_width = |own| match own {
-        '\u{4e00}'..='\u{9fff}' | '\u{3000}'..='\u{3011}' | '！'..='～' => Some(2),
-        ' '..='~' | '“' | '”' | '\n' => Some(1),
-        _ => None,
-    };
-    match text.chars().map(plain_width).sum() {
+    match plain_width(text) {
         Some(width) if text.contains('\n') => (text.replace('\n', " ").into(), width),
         Some(width) => (text.into(), width),
         None => {
@@ -163,5 +179,18 @@ pub fn summary(statistic: Statistic, summary: &Summary, options: &Options) -> St
             format!("{totals}; these are the first {most}, and -k 0 prints all")
         }
         _ => totals,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plain_width_is_unicodes() {
+        let texts = (' '..='\u{ffff}').map(String::from);
+        let known = texts.filter_map(|text| Some((plain_width(&text)?, text)));
+        let checked = known.inspect(|(width, text)| assert_eq!(*width, text.width(), "{text}"));
+        assert_eq!(checked.count(), 0x5200 + 18 + 94 + 95 + 2);
     }
 }
