@@ -348,6 +348,23 @@ impl<'a> Dictionary<'a> {
         Ok(lists)
     }
 
+    /// Checks the places that a lookup may reach although no term leads there.
+    pub(super) fn verify_dead_ends(&self) -> Decoded<()> {
+        let is_filled =
+            |mut block: Block<'_>| ensure(block.next()?.is_some(), "a block of terms is empty");
+        for block in 0..self.word_block_count() {
+            is_filled(self.word_block(block)?)?;
+        }
+        for record in self.groups()? {
+            let group = self.group(record)?;
+            for block in 0..group.index.len() {
+                is_filled(self.gram_block(&group, block)?)?;
+            }
+        }
+        let mapped = self.segment.section_len(self.sections.group_map) as usize / ROW_BYTES * 64;
+        (GRAM_CHARACTERS.take(mapped)).try_for_each(|first| self.group_of(first).map(drop))
+    }
+
     /// The grams, then the words.
     pub fn terms(&self) -> Decoded<[Terms<'a>; 2]> {
         let terms = |groups, word_blocks| Terms {

@@ -56,6 +56,7 @@ impl IndexSegment {
 
     /// Returns how many terms the part has.
     fn verify_terms(&self, part: Part, layout: TermLayout) -> Result<u64> {
+        self.dictionary(part).verify_dead_ends().blame(&self.path)?;
         let (mut terms, mut unreleased) = (0u64, 0);
         merged_terms(
             &[self],

@@ -112,6 +112,20 @@ fn wrong_bytes_under_right_checksums_never_panic() {
 }
 
 #[test]
+fn a_dictionary_that_has_lost_its_words_is_reported() {
+    let original = sample();
+    for tag in [b"wblk", b"Rblk"] {
+        let dir = copy_index(original.path());
+        edit_segment(dir.path(), |body| {
+            let entry = body.windows(4).rposition(|bytes| bytes == tag).unwrap();
+            body[entry + 12..][..8].fill(0);
+        });
+        let problem = &check(&dir).unwrap().damaged[0].problem;
+        assert!(problem.contains("block of terms is empty"), "{problem}");
+    }
+}
+
+#[test]
 fn a_list_that_has_lost_its_positions_is_reported() {
     let docs = ["a", "b"].map(|id| Doc::new(id, "w"));
     let mut options = WriteOptions::default();
