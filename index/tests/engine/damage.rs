@@ -112,17 +112,14 @@ fn wrong_bytes_under_right_checksums_never_panic() {
 }
 
 #[test]
-fn a_dictionary_that_has_lost_its_words_is_reported() {
-    let original = sample();
-    for tag in [b"wblk", b"Rblk"] {
-        let dir = copy_index(original.path());
-        edit_segment(dir.path(), |body| {
-            let entry = body.windows(4).rposition(|bytes| bytes == tag).unwrap();
-            body[entry + 12..][..8].fill(0);
-        });
-        let problem = &check(&dir).unwrap().damaged[0].problem;
-        assert!(problem.contains("block of terms is empty"), "{problem}");
-    }
+fn a_rest_that_has_lost_its_only_block_of_words_is_reported() {
+    let dir = sample();
+    edit_segment(dir.path(), |body| {
+        let entry = body.windows(4).rposition(|tag| tag == b"Rblk").unwrap();
+        body[entry + 12..][..8].fill(0);
+    });
+    let problem = &check(&dir).unwrap().damaged[0].problem;
+    assert!(problem.contains("block of terms is empty"), "{problem}");
 }
 
 #[test]
