@@ -288,9 +288,9 @@ impl<'a> Reader<'a> {
     /// Passes over the first of the words that comes next, and the spaces around it.
     #[inline(always)]
     fn take(&mut self, words: &[&str]) -> bool {
-        self.0 = self.0.trim_ascii_start();
+        self.0 = self.0.trim_start();
         let rest = words.iter().find_map(|word| self.0.strip_prefix(word));
-        self.0 = rest.map_or(self.0, str::trim_ascii_start);
+        self.0 = rest.map_or(self.0, str::trim_start);
         rest.is_some()
     }
 

@@ -233,3 +233,12 @@ fn only_a_keyword_has_several_values() {
     assert_eq!(Number.parse_list(["5"]), Ok(Some(Value::Number(5.0))));
     assert!(Number.parse_list(["5", "6"]).is_err());
 }
+
+#[test]
+fn any_whitespace_may_part_a_day_from_its_time() {
+    let parse = |text: &str| FieldKind::Date.parse(text).unwrap().unwrap().to_string();
+    for space in ['\t', '\u{b}', '\u{3000}'] {
+        let text = format!("2024-03-05{space}15:04");
+        assert_eq!(parse(&text), parse("2024-03-05 15:04"));
+    }
+}
